@@ -1,0 +1,68 @@
+// Package cli is the command line: one file per command, holding flags and
+// printing only.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the linker in release builds.
+var version = "dev"
+
+// exitStatus ends the program with that status and no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// Main runs the command that args name and returns the exit status.
+func Main(args []string) int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, now: time.Now}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	err := root.Execute()
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if err != nil {
+		a.note("%v", err)
+		return 1
+	}
+	return 0
+}
+
+// Root returns the command tree, for generating the manual.
+func Root() *cobra.Command { return (&app{}).rootCommand() }
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "takeover",
+		Short:         "Hand work from one Claude Code conversation to the next",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("takeover {{.Version}}\n")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Handovers:", a.handoverCommands()},
+		{"Handoff store:", a.storeCommands()},
+		{"Supervision:", a.supervisionCommands()},
+		{"Set-up:", a.setupCommands()},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	root.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	root.Args = cobra.NoArgs
+	return root
+}

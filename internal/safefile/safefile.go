@@ -1,0 +1,127 @@
+// Package safefile locks folders and replaces files so that a crash leaves the
+// old content or the new, never a mix.
+package safefile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// The modes of everything in the state folder.
+const (
+	PrivateDir  fs.FileMode = 0o700
+	PrivateFile fs.FileMode = 0o600
+)
+
+// Replace gives path the content data and returns once that is on disk. An
+// existing file keeps its mode, and a new one gets perm. A symlink is followed
+// and kept.
+//
+// The caller must hold a lock that covers path. That lets the draft have a
+// fixed name, so a killed writer leaves at most one, which the next one removes.
+func Replace(path string, data []byte, perm fs.FileMode) error {
+	return replace(path, data, perm, true)
+}
+
+// ReplaceUnsynced is Replace for data that a power cut may take.
+func ReplaceUnsynced(path string, data []byte, perm fs.FileMode) error {
+	return replace(path, data, perm, false)
+}
+
+// DraftName returns the name under which the next content of name is written.
+func DraftName(name string) string { return "." + name + ".tmp" }
+
+func replace(path string, data []byte, perm fs.FileMode, durable bool) error {
+	path, existing, err := Resolve(path)
+	if err != nil {
+		return err
+	}
+	draft := filepath.Join(filepath.Dir(path), DraftName(filepath.Base(path)))
+	file, err := createDraft(draft, perm)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	if existing != nil {
+		err = file.Chmod(existing.Mode().Perm())
+	}
+	if err == nil {
+		_, err = file.Write(data)
+	}
+	if err == nil && durable {
+		err = file.Sync()
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = atomic.ReplaceFile(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+		return cannotWrite(path, err)
+	}
+	if durable {
+		SyncDir(filepath.Dir(path))
+	}
+	return nil
+}
+
+// createDraft never opens what is already there, which could be a symlink.
+func createDraft(draft string, perm fs.FileMode) (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	file, err := os.OpenFile(draft, flags, perm)
+	if errors.Is(err, fs.ErrExist) && os.Remove(draft) == nil {
+		return os.OpenFile(draft, flags, perm)
+	}
+	return file, err
+}
+
+// cannotWrite names the file the caller knows, not the draft.
+func cannotWrite(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// SyncDir makes the names in dir durable, where the file system can.
+func SyncDir(dir string) {
+	if file, err := os.Open(dir); err == nil {
+		_ = file.Sync()
+		_ = file.Close()
+	}
+}
+
+const maxLinks = 40
+
+// Resolve follows path while it is a symlink, even to a file that does not
+// exist yet, in which case the info is nil.
+func Resolve(path string) (string, fs.FileInfo, error) {
+	for range maxLinks {
+		info, err := os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return path, nil, nil
+		}
+		if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+			return path, info, err
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", nil, err
+		}
+		if !filepath.IsAbs(target) {
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", nil, err
+			}
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return "", nil, fmt.Errorf("%s is a loop of symlinks", path)
+}
