@@ -1,0 +1,230 @@
+package handover
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"takeover/internal/text"
+)
+
+// maxTitleLines is the most text above the first entry that still counts as the file's title.
+const maxTitleLines = 3
+
+// Document is the content of a HANDOVER.md.
+type Document struct {
+	text     string
+	mark     string // its byte-order mark
+	spans    []*span
+	top      int // where a new entry goes: below the title, if there is one
+	conflict int // the offset of the first conflict marker, or -1
+	unclosed []int
+
+	counted, lines int // lineOf's place
+}
+
+// span is where one entry lies.
+type span struct {
+	extent
+	view   *view
+	header *header // nil for plain text
+}
+
+// Parse splits a file into entries. Their front matter is decoded on demand.
+func Parse(data []byte) (*Document, error) {
+	decoded, err := text.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if i := strings.IndexByte(decoded[:min(len(decoded), 512)], 0); i >= 0 {
+		return nil, fmt.Errorf("not text: byte %d is zero; save it as UTF-8", i)
+	}
+	d := &Document{mark: markOf(data)}
+	d.load(decoded)
+	return d, nil
+}
+
+func (d *Document) load(s string) {
+	found := split(s)
+	*d = Document{text: s, mark: d.mark, conflict: -1, unclosed: found.unclosed}
+	d.spans, d.top = spansOf(&view{text: s}, found.headers)
+	if len(found.conflicts) > 0 {
+		d.loadSides(found.conflicts[0])
+	}
+	// An entry copied as a template repeats the ID of the older one below it.
+	seen := map[string]bool{}
+	for _, span := range slices.Backward(d.spans) {
+		if h := span.header; h != nil && h.id != "" {
+			if id := h.id; seen[id] {
+				h.id = ""
+			} else {
+				seen[id] = true
+			}
+		}
+	}
+}
+
+// loadSides reads the entries of both sides of a merge conflict.
+func (d *Document) loadSides(conflict int) {
+	var spans []*span
+	seen, top := map[string]bool{}, conflict
+	for _, theirs := range []bool{false, true} {
+		v, closed := side(d.text, theirs)
+		if !closed {
+			return
+		}
+		own, ownTop := spansOf(v, split(v.text).headers)
+		top = min(top, v.origin(ownTop))
+		for _, span := range own {
+			if content := tidy(v.text[span.start:span.end]); !seen[content] {
+				seen[content] = true
+				spans = append(spans, span)
+			}
+		}
+	}
+	d.conflict = conflict
+	if slices.ContainsFunc(spans, func(s *span) bool { return s.header != nil }) {
+		slices.SortStableFunc(spans, func(a, b *span) int { return a.view.origin(a.start) - b.view.origin(b.start) })
+		d.spans, d.top = spans, top
+	}
+}
+
+func spansOf(v *view, headers []*header) (spans []*span, top int) {
+	spans = make([]*span, 0, len(headers)+1)
+	above := v.text
+	if len(headers) > 0 {
+		above = v.text[:headers[0].start]
+	}
+	if strings.TrimSpace(above) == "" || len(headers) > 0 && isTitle(above) {
+		top = len(above)
+	} else {
+		spans = append(spans, &span{extent: extent{0, len(above)}, view: v})
+	}
+	for i, h := range headers {
+		end := len(v.text)
+		if i+1 < len(headers) {
+			end = headers[i+1].start
+		}
+		spans = append(spans, &span{extent{h.start, end}, v, h})
+	}
+	return spans, top
+}
+
+func isTitle(above string) bool {
+	lines := 0
+	for line := range strings.Lines(above) {
+		if strings.TrimSpace(line) != "" {
+			lines++
+		}
+		if lines > maxTitleLines || headingLevel(line) > 1 || PriorityOf(line) != "" || fenceIn(line).length > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// All yields the entries, newest first.
+func (d *Document) All() iter.Seq[Entry] {
+	return d.entries(func(*span) bool { return true })
+}
+
+// Unread yields the entries not flagged as read, newest first. That includes
+// plain text, and entries whose flag is unclear.
+func (d *Document) Unread() iter.Seq[Entry] {
+	return d.entries(func(s *span) bool { return !s.isRead() })
+}
+
+// CountUnread is the number of entries that Unread yields.
+func (d *Document) CountUnread() int {
+	n := 0
+	for _, span := range d.spans {
+		if !span.isRead() {
+			n++
+		}
+	}
+	return n
+}
+
+// Find returns the entry with that ID.
+func (d *Document) Find(id string) (Entry, bool) {
+	for entry := range d.entries(func(s *span) bool { return s.id() == id || s.id() == "" }) {
+		if entry.ID == id {
+			return entry, true
+		}
+	}
+	return Entry{}, false
+}
+
+func (d *Document) entries(wanted func(*span) bool) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for _, span := range d.spans {
+			if wanted(span) && !yield(d.decode(span)) {
+				return
+			}
+		}
+	}
+}
+
+func (s *span) id() string {
+	if s.header == nil {
+		return ""
+	}
+	return s.header.id
+}
+
+func (s *span) isRead() bool {
+	if s.header == nil {
+		return false
+	}
+	read, _ := s.header.read(s.view.text)
+	return read
+}
+
+func (d *Document) decode(s *span) Entry {
+	source, h := s.view.text, s.header
+	if h == nil {
+		e := Entry{Plain: true, Body: tidy(source[s.start:s.end]), span: s}
+		e.ID = e.contentID()
+		return e
+	}
+	e := Entry{ID: h.id, Body: tidy(source[h.bodyStart:s.end]), span: s}
+	if err := e.decodeKeys(source[h.keys.start:h.keys.end]); err != nil {
+		e.Problem = fmt.Sprintf("line %d: %v", d.lineOf(s.view.origin(h.start))+err.line, err)
+	}
+	var clear bool
+	if e.Read, clear = h.read(source); !clear {
+		flag := h.flags[len(h.flags)-1]
+		e.Undecided = true
+		e.Problem = fmt.Sprintf("line %d: read is %q; write true or false",
+			d.lineOf(s.view.origin(flag.start)), text.Clip(source[flag.start:flag.end], titleLength))
+	}
+	if e.ID == "" {
+		e.ID = e.contentID()
+	}
+	return e
+}
+
+// Damage lists faults in the file's shape, each with its line. Faults in one
+// entry's front matter are in Entry.Problem.
+func (d *Document) Damage() []string {
+	var problems []string
+	if d.conflict >= 0 {
+		problems = append(problems, fmt.Sprintf("line %d: a git conflict is not resolved; both sides are read", d.lineOf(d.conflict)))
+	}
+	for _, offset := range d.unclosed {
+		problems = append(problems, fmt.Sprintf("line %d: this code fence is never closed", d.lineOf(offset)))
+	}
+	return problems
+}
+
+// lineOf counts on from its last answer, so that a file full of faults stays linear.
+func (d *Document) lineOf(offset int) int {
+	if offset < d.counted {
+		d.lines -= strings.Count(d.text[offset:d.counted], "\n")
+	} else {
+		d.lines += strings.Count(d.text[d.counted:offset], "\n")
+	}
+	d.counted = offset
+	return d.lines + 1
+}

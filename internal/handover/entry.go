@@ -1,0 +1,146 @@
+// Package handover reads and edits HANDOVER.md: entries of YAML front matter
+// and Markdown, concatenated newest first.
+//
+// The file belongs to its user. Edits splice bytes and leave the rest as it was
+// saved, and position gives the order, because people get dates wrong.
+package handover
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"takeover/internal/text"
+)
+
+// Limits, well above real use: entries run to tens of kilobytes.
+const (
+	MaxEntryBytes = 4 << 20
+	MaxFileBytes  = 64 << 20
+
+	idBytes     = 4
+	titleLength = 80
+)
+
+// Entry is one handover.
+type Entry struct {
+	ID        string
+	Created   time.Time // zero if missing or unreadable
+	Read      bool
+	SessionID string
+	Branch    string
+	Commit    string
+	Files     []string // files the body names that existed when it was written
+	Outcome   Outcome  // of an automatic entry
+	Extra     string   // YAML of the keys that are not ours
+	Body      string   // with LF line endings and no blank lines around it
+
+	Plain     bool   // the text has no front matter of ours
+	Problem   string // what is wrong with its front matter, with the line
+	Undecided bool   // its read flag is neither yes nor no
+	span      *span
+}
+
+// Outcome says how the session behind an automatic entry left its work.
+type Outcome string
+
+// The outcomes.
+const (
+	Unfinished Outcome = "unfinished"
+	Edited     Outcome = "edited"
+	Talked     Outcome = "talked"
+)
+
+// NewID returns the ID for a new entry.
+func NewID() string {
+	id := make([]byte, idBytes)
+	_, _ = rand.Read(id) // never fails
+	return hex.EncodeToString(id)
+}
+
+// DerivedID returns an ID that is the same whenever seed is.
+func DerivedID(seed string) string {
+	sum := sha256.Sum256([]byte(seed))
+	return hex.EncodeToString(sum[:idBytes])
+}
+
+func (e Entry) contentID() string {
+	return DerivedID(fmt.Sprint(e.Created.Unix(), "\n", e.SessionID, "\n", e.Body))
+}
+
+// Title returns a few words that tell a body from others: its own title, else
+// its first line of content. Redact the body first, since the words are cut.
+func Title(body string) string {
+	for line := range strings.Lines(body) {
+		line = strings.TrimSpace(line)
+		if rest, ok := cutHeading(line); ok {
+			if line = strings.TrimLeft(rest, " -–—:："); strings.HasPrefix(line, "session_") {
+				continue // the original format repeats the session ID here
+			}
+		} else if level := headingLevel(line); level > 2 || level == 2 && slices.Contains(Sections[:], sectionNamed(line[level:])) {
+			continue
+		}
+		line = strings.TrimPrefix(strings.ReplaceAll(strings.TrimLeft(line, "#>-* \t"), "**", ""), "Goal: ")
+		if line != "" && fenceIn(line).length == 0 {
+			return text.Clip(text.OneLine(text.Printable(line)), titleLength)
+		}
+	}
+	return "Untitled"
+}
+
+// cutHeading reports whether line is the heading of a handover, and what follows those words.
+func cutHeading(line string) (rest string, ok bool) {
+	words := Heading[len("# "):]
+	level := headingLevel(line)
+	if level != 1 && level != 2 {
+		return "", false
+	}
+	line = strings.TrimLeft(line[level:], " *📋")
+	if len(line) < len(words) || !strings.EqualFold(line[:len(words)], words) {
+		return "", false
+	}
+	return line[len(words):], true
+}
+
+// FromReply finds the handover in a model's reply: from its heading to the end,
+// without a code fence that wraps all of it.
+func FromReply(reply string) (body string, ok bool) {
+	var wrapper fence
+	offset := 0
+	for line := range strings.Lines(reply) {
+		if _, ok := cutHeading(line); ok {
+			return unwrap(tidy(reply[offset:]), wrapper), true
+		}
+		if found := fenceIn(line); wrapper.length == 0 {
+			wrapper = found
+		} else if found.closes(wrapper) {
+			wrapper = fence{}
+		}
+		offset += len(line)
+	}
+	return "", false
+}
+
+func unwrap(body string, wrapper fence) string {
+	lines := strings.Split(body, "\n")
+	for i := len(lines) - 1; i > 0 && wrapper.length > 0; i-- {
+		if fenceIn(lines[i]).closes(wrapper) {
+			return tidy(strings.Join(append(lines[:i], lines[i+1:]...), "\n"))
+		}
+	}
+	return body
+}
+
+// tidy gives a body the same text however its file was saved.
+func tidy(body string) string {
+	if strings.Contains(body, "\r") {
+		body = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body)
+	}
+	body = strings.TrimRight(body, " \t\n")
+	blank := len(body) - len(strings.TrimLeft(body, " \t\n"))
+	return body[strings.LastIndexByte(body[:blank], '\n')+1:]
+}

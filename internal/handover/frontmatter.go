@@ -1,0 +1,158 @@
+package handover
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/adrg/frontmatter"
+
+	"takeover/internal/yamltext"
+)
+
+const createdLayout = "2006-01-02T15:04:05.000Z07:00"
+
+// headerError is a fault in front matter, with its line counted from the opening rule.
+type headerError struct {
+	line    int
+	message string
+}
+
+func (e *headerError) Error() string { return e.message }
+
+// decodeKeys fills e from the YAML between an entry's rules, as far as it can.
+func (e *Entry) decodeKeys(keys string) *headerError {
+	var document yamltext.Node
+	source := strings.NewReader("---\n" + strings.TrimRight(keys, "\r\n") + "\n---\n")
+	if _, err := frontmatter.MustParse(source, &document, frontmatter.NewFormat("---", "---", yamltext.Unmarshal)); err != nil {
+		return yamlError(err)
+	}
+	if len(document.Content) == 0 || document.Content[0].ShortTag() != "!!map" {
+		return &headerError{1, `the front matter is not a list of "key: value" lines`}
+	}
+	var problem *headerError
+	pairs := document.Content[0].Content
+	unknown := *document.Content[0]
+	unknown.Content = nil
+	for i := 0; i+1 < len(pairs); i += 2 {
+		key, value := pairs[i], pairs[i+1]
+		switch err := e.set(normalKey(key.Value), value); {
+		case errors.Is(err, errUnknownKey):
+			unknown.Content = append(unknown.Content, key, value)
+		case err != nil:
+			problem = &headerError{key.Line, err.Error()}
+		}
+	}
+	if len(unknown.Content) > 0 {
+		if extra, err := yamltext.Marshal(&unknown); err == nil {
+			e.Extra = string(extra)
+		}
+	}
+	return problem
+}
+
+var errUnknownKey = errors.New("unknown key")
+
+func (e *Entry) set(key string, value *yamltext.Node) (err error) {
+	switch key {
+	case "created":
+		if value.Value != "" {
+			e.Created, err = parseDate(value.Value)
+		}
+	case "session_id":
+		e.SessionID = value.Value
+	case "branch":
+		e.Branch = value.Value
+	case "commit":
+		e.Commit = value.Value
+	case "takeover_outcome":
+		e.Outcome = Outcome(value.Value)
+	case "takeover_files":
+		for _, file := range value.Content {
+			e.Files = append(e.Files, file.Value)
+		}
+	case "read", keyID: // the header's shape already gave these
+	default:
+		return errUnknownKey
+	}
+	return err
+}
+
+// yamlError moves the line number out of the message, as it is relative to the entry.
+func yamlError(err error) *headerError {
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if _, scanErr := fmt.Sscanf(message, "line %d:", &line); scanErr == nil {
+		_, message, _ = strings.Cut(message, ": ")
+	}
+	return &headerError{line, "the front matter is not valid YAML: " + message}
+}
+
+// Format returns the entry as it is stored. Parsing that gives exactly one
+// entry, whatever the body holds and whatever follows it.
+func (e Entry) Format() string {
+	return e.frontMatter() + "\n" + contain(e.Body) + "\n"
+}
+
+func (e Entry) frontMatter() string {
+	var out strings.Builder
+	add := func(key, value string) {
+		if value != "" {
+			out.WriteString(key + ": " + value + "\n")
+		}
+	}
+	out.WriteString("---\n")
+	if !e.Created.IsZero() {
+		add("created", e.Created.UTC().Format(createdLayout))
+	}
+	add("read", strconv.FormatBool(e.Read))
+	add("session_id", scalar(e.SessionID))
+	add("branch", scalar(e.Branch))
+	add("commit", scalar(e.Commit))
+	add(keyID, scalar(e.ID))
+	add("takeover_outcome", string(e.Outcome))
+	if len(e.Files) > 0 {
+		files := make([]string, len(e.Files))
+		for i, file := range e.Files {
+			files[i] = strconv.Quote(file)
+		}
+		add("takeover_files", "["+strings.Join(files, ", ")+"]")
+	}
+	return out.String() + e.Extra + "---\n"
+}
+
+// scalar spells a string on one line, with quotes only where YAML needs them.
+func scalar(value string) string {
+	if value == "" {
+		return ""
+	}
+	spelt, err := yamltext.Marshal(value)
+	if line := strings.TrimSuffix(string(spelt), "\n"); err == nil && !strings.Contains(line, "\n") {
+		return line
+	}
+	return strconv.Quote(value)
+}
+
+// contain keeps a body inside its entry. It closes an open fence, and indents by
+// one space any line that would begin another entry or a merge conflict.
+func contain(body string) string {
+	const nextEntry = "\n\n---\nread: true\n---\n"
+	body = closeFence(tidy(body))
+	for {
+		found := split(body + nextEntry)
+		strays := found.conflicts
+		for _, h := range found.headers {
+			if h.start < len(body) {
+				strays = append(strays, h.start)
+			}
+		}
+		if len(strays) == 0 {
+			return body
+		}
+		edits := make([]edit, len(strays))
+		for i, offset := range strays {
+			edits[i] = edit{extent{offset, offset}, " "}
+		}
+		body = closeFence(string(splice("", body, edits)))
+	}
+}

@@ -1,0 +1,139 @@
+package handover
+
+import "strings"
+
+// Heading begins a handover.
+const Heading = "# Session Handover"
+
+// The ten sections of an entry, in order.
+const (
+	SectionEnvironment = "Environment & Setup"
+	SectionSummary     = "Session Summary"
+	SectionTasks       = "Current Tasks"
+	SectionFiles       = "Files Modified/Reviewed"
+	SectionCommands    = "Commands Executed"
+	SectionContext     = "Technical Context"
+	SectionUnresolved  = "Unresolved Issues"
+	SectionDiscoveries = "Important Discoveries"
+	SectionPriorities  = "Next Session Priorities"
+	SectionNotes       = "Additional Notes"
+)
+
+// Sections lists the sections in order.
+var Sections = [...]string{
+	SectionEnvironment, SectionSummary, SectionTasks, SectionFiles, SectionCommands,
+	SectionContext, SectionUnresolved, SectionDiscoveries, SectionPriorities, SectionNotes,
+}
+
+// Priority is the mark that a line carries, or "" for none.
+type Priority string
+
+// The priorities, most urgent first.
+const (
+	Critical  Priority = "🔴"
+	Important Priority = "🟡"
+	Info      Priority = "🟢"
+	Reference Priority = "🔵"
+)
+
+// PriorityOf returns the most urgent mark anywhere in line.
+func PriorityOf(line string) Priority {
+	for _, priority := range [...]Priority{Critical, Important, Info, Reference} {
+		if strings.Contains(line, string(priority)) {
+			return priority
+		}
+	}
+	return ""
+}
+
+// Line is one line of a body, with what surrounds it.
+type Line struct {
+	Text    string
+	Section string // the "##" heading above, spelt as in Sections if it is one of them
+	Level   int    // of a heading; 0 for other lines
+	Code    bool   // a fence, or a line between two
+	Opens   string // on an opening fence, the line that closes it
+}
+
+// Priority returns the line's mark. Code carries none.
+func (l Line) Priority() Priority {
+	if l.Code {
+		return ""
+	}
+	return PriorityOf(l.Text)
+}
+
+// Lines splits a body into lines.
+func Lines(body string) []Line {
+	lines := make([]Line, 0, strings.Count(body, "\n")+1)
+	var open fence
+	section := ""
+	for text := range strings.SplitSeq(body, "\n") {
+		line := Line{Text: text}
+		switch found := fenceIn(text); {
+		case open.length > 0:
+			line.Code = true
+			if found.closes(open) {
+				open = fence{}
+			}
+		case found.length > 0:
+			open = found
+			line.Code, line.Opens = true, text[:strings.IndexByte(text, found.char)+found.length]
+		default:
+			if line.Level = headingLevel(text); line.Level == 2 {
+				section = sectionNamed(text[2:])
+			}
+		}
+		line.Section = section
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func headingLevel(line string) int {
+	level := len(line) - len(strings.TrimLeft(line, "#"))
+	if level > 6 || level == len(line) || line[level] != ' ' {
+		return 0
+	}
+	return level
+}
+
+// sectionNamed sees through numbers, emoji and letter case around a known name.
+func sectionNamed(heading string) string {
+	heading = strings.TrimSpace(heading)
+	lower := strings.ToLower(heading)
+	for _, section := range Sections {
+		if strings.Contains(lower, strings.ToLower(section)) {
+			return section
+		}
+	}
+	return heading
+}
+
+// Tally counts what a reader should not miss.
+type Tally struct {
+	Critical   int
+	Unresolved int
+}
+
+// TallyOf counts the critical lines and the items under Unresolved Issues.
+func TallyOf(lines []Line) Tally {
+	var tally Tally
+	for _, line := range lines {
+		if line.Priority() == Critical {
+			tally.Critical++
+		}
+		if line.Section == SectionUnresolved && line.Level == 0 && !line.Code && isItem(line.Text) {
+			tally.Unresolved++
+		}
+	}
+	return tally
+}
+
+func isItem(line string) bool {
+	switch strings.ToLower(strings.Trim(line, "-*_+()。. \t")) {
+	case "", "none", "n/a", "nothing", "なし", "特になし":
+		return false
+	}
+	return line[0] != ' ' && line[0] != '\t'
+}

@@ -1,0 +1,113 @@
+package handover
+
+import "strings"
+
+// maxLookahead bounds how far a doubtful fence is followed, which keeps splitting linear.
+const maxLookahead = 256
+
+// landmark is a fence or a possible header: all that decides where entries begin.
+type landmark struct {
+	offset   int
+	fence    fence
+	header   *header
+	conflict bool
+}
+
+// layout is where the entries of a text begin.
+type layout struct {
+	headers   []*header
+	unclosed  []int // offsets of fences that were never closed
+	conflicts []int // offsets of git's conflict markers
+}
+
+func split(s string) layout {
+	var found layout
+	var open landmark
+	marks := landmarks(s)
+	for i, mark := range marks {
+		inFence := open.fence.length > 0
+		switch {
+		case mark.conflict:
+			if !inFence {
+				found.conflicts = append(found.conflicts, mark.offset)
+			}
+		case mark.header == nil:
+			if !inFence {
+				open = mark
+			} else if mark.fence.closes(open.fence) {
+				open = landmark{}
+			}
+		case !inFence:
+			found.headers = append(found.headers, mark.header)
+		case !isSample(open.fence, marks[i+1:min(len(marks), i+1+maxLookahead)]):
+			found.unclosed = append(found.unclosed, open.offset)
+			found.headers = append(found.headers, mark.header)
+			open = landmark{}
+		}
+	}
+	return found
+}
+
+func landmarks(s string) []landmark {
+	var marks []landmark
+	for offset := 0; offset < len(s); {
+		line, next := lineAt(s, offset)
+		if len(line) >= 3 {
+			switch line[0] {
+			case '-':
+				if isRule(line) {
+					if h, ok := headerAt(s, offset); ok {
+						marks, next = append(marks, landmark{offset: offset, header: &h}), h.bodyStart
+					}
+				}
+			case '`', '~', ' ', '\t':
+				if f := fenceIn(line); f.length > 0 {
+					marks = append(marks, landmark{offset: offset, fence: f})
+				}
+			case '<':
+				if strings.HasPrefix(line, conflictStart) {
+					marks = append(marks, landmark{offset: offset, conflict: true})
+				}
+			}
+		}
+		offset = next
+	}
+	return marks
+}
+
+// isSample decides whether front matter inside an open fence is quoted, or is
+// the next entry after a fence that someone forgot to close. The reading under
+// which the following fences pair up wins.
+func isSample(open fence, following []landmark) bool {
+	if pairsUp(open, following) {
+		return true
+	}
+	for _, mark := range following {
+		if mark.fence.length > 0 {
+			return mark.fence.closes(open) && !pairsUp(fence{}, following)
+		}
+	}
+	return false
+}
+
+// pairsUp reports whether, with open as the current fence, some later header or
+// the end of the text is reached outside all fences.
+func pairsUp(open fence, following []landmark) bool {
+	nested := 0
+	for _, mark := range following {
+		switch {
+		case open.length == 0 && mark.header != nil:
+			return true
+		case open.length == 0:
+			open = mark.fence
+		case !mark.fence.matches(open):
+		case mark.fence.labeled:
+			nested++
+		case nested > 0:
+			nested--
+		default:
+			open = fence{}
+		}
+	}
+	return open.length == 0
+}
