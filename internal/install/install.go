@@ -1,0 +1,126 @@
+// Package install sets takeover up in Claude Code, takes it out again, and
+// checks the result. It changes only its own entries in other programs' files.
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"takeover/internal/safefile"
+)
+
+// Options says where and how to install or uninstall.
+type Options struct {
+	Program    string // the binary that hooks will run
+	ProjectDir string // a folder in the project, or empty for the user's settings
+	Desktop    bool   // register the MCP server with Claude Desktop too
+	DryRun     bool
+}
+
+// Action is what happened to a file.
+type Action string
+
+// The values of Action.
+const (
+	Added     Action = "added"
+	Updated   Action = "updated"
+	Removed   Action = "removed"
+	Unchanged Action = "unchanged"
+)
+
+// Change is one line of a report.
+type Change struct {
+	Action Action `json:"action"`
+	What   string `json:"what"`
+	Path   string `json:"path"`
+}
+
+// Report says what was done, or in a dry run what would be.
+type Report struct {
+	Changes []Change `json:"changes"`
+	Notes   []string `json:"notes,omitempty"`
+	Command string   `json:"command,omitempty"` // what the user types to write a handover
+	Backups string   `json:"backups,omitempty"` // the folder, if a file of the user's was copied there
+}
+
+// Changed reports whether any file differs from before.
+func (r Report) Changed() bool {
+	for _, change := range r.Changes {
+		if change.Action != Unchanged {
+			return true
+		}
+	}
+	return false
+}
+
+// Install sets takeover up, or brings an earlier set-up up to date.
+func Install(o Options) (Report, error) {
+	if err := checkProgram(o.Program); err != nil {
+		return Report{}, err
+	}
+	return execute(o, (*plan).install)
+}
+
+// Uninstall removes what Install added. Handovers and handoffs stay.
+func Uninstall(o Options) (Report, error) {
+	report, err := execute(o, (*plan).uninstall)
+	if s, _ := chooseScope(o.ProjectDir); err == nil && !o.DryRun && report.Changed() {
+		commands := filepath.Join(s.dir, "commands")
+		removeIfEmpty(filepath.Join(commands, Name), commands, s.dir)
+	}
+	return report, err
+}
+
+func execute(o Options, build func(*plan) error) (Report, error) {
+	s, err := chooseScope(o.ProjectDir)
+	if err != nil {
+		return Report{}, err
+	}
+	kept, err := openBackups()
+	if err != nil {
+		return Report{}, err
+	}
+	p := &plan{Options: o, scope: s, kept: kept, report: Report{Changes: []Change{}}}
+	if err := build(p); err != nil {
+		return Report{}, err
+	}
+	// Every step is tried before any is taken, so one broken file stops them all.
+	var pending []step
+	for _, step := range p.steps {
+		action, err := step.run(kept, true)
+		if err != nil {
+			return Report{}, fmt.Errorf("%w; nothing was changed", err)
+		}
+		if action != Unchanged {
+			pending = append(pending, step)
+		}
+		if action != Unchanged || !step.undo && step.Project == s.project {
+			p.report.Changes = append(p.report.Changes, Change{action, step.what, step.Path})
+		}
+	}
+	if !o.DryRun && len(pending) > 0 {
+		p.report.Backups, err = apply(kept.dir, pending)
+	}
+	return p.report, err
+}
+
+func apply(backupDir string, steps []step) (copiedTo string, err error) {
+	unlock, err := safefile.Lock(backupDir, lockWait)
+	if err != nil {
+		return "", fmt.Errorf("cannot keep backups: %w; set TAKEOVER_HOME to a folder that you can write", err)
+	}
+	defer unlock()
+	kept, err := openBackups() // again, now that nobody else can change it
+	if err != nil {
+		return "", err
+	}
+	for _, step := range steps {
+		if err := step.apply(kept); err != nil {
+			return "", fmt.Errorf("%w; put that right and run the command again", err)
+		}
+		if kept.original(step.target) != nil {
+			copiedTo = backupDir
+		}
+	}
+	return copiedTo, nil
+}

@@ -1,0 +1,179 @@
+package install
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	whatHooks   = "hooks"
+	whatServer  = "MCP server"
+	whatDesktop = "Desktop MCP server"
+)
+
+// plan collects the steps of one install or uninstall.
+type plan struct {
+	Options
+	scope  scope
+	kept   *backups
+	steps  []step
+	report Report
+}
+
+func (p *plan) note(format string, args ...any) {
+	p.report.Notes = append(p.report.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *plan) install() error {
+	state, err := claudeStateFile()
+	if err != nil {
+		return err
+	}
+	c := findClient()
+	hooks := hookSettings{p.Program, c}
+	server := mcpEntry{p.Program, p.scope.project}
+	p.steps = append(p.steps, step{target: target{p.scope.settingsFile(), p.scope.project}, what: whatHooks, part: hooks})
+	p.installCommands()
+	switch name, _ := registeredServer(p.scope.project); {
+	case server.nameTaken(peek(state)):
+		p.note("Another MCP server is called %s in %s, so ours was not registered.", Name, state)
+	case name != "" && name != Name:
+		p.note("Your MCP server %q already runs takeover, so no second one was registered.", name)
+	default:
+		p.steps = append(p.steps, step{target: target{state, p.scope.project}, what: whatServer, part: server})
+	}
+	if err := p.installDesktop(); err != nil {
+		return err
+	}
+	p.alignOtherScopes(hooks, state)
+
+	if c.unknown != nil {
+		p.note("%v, so the hooks are those of a current Claude Code.", c.unknown)
+	} else if lacking := c.lacks(); len(lacking) > 0 {
+		p.note("Claude Code %s has no %s. After updating it, run takeover install again.", c.version, strings.Join(lacking, ", "))
+	}
+	for _, path := range settingsFiles(p.scope.project) {
+		if hasOriginalHook(peek(path)) {
+			p.note("%s also runs takeover.sh, which marks the same handovers read. Remove that hook.", path)
+		}
+	}
+	if path := hooksDisabledBy(p.scope.project); path != "" {
+		p.note("No hook runs until you remove disableAllHooks from %s.", path)
+	}
+	return nil
+}
+
+func (p *plan) installCommands() {
+	fromPlugin := pluginEnabled(p.scope.project)
+	if fromPlugin {
+		p.note("The slash commands come from the takeover plugin.")
+	}
+	for _, command := range Commands() {
+		name := command.Name
+		if own := usersOwn(p.scope.project, name); own != "" {
+			name = command.fullName()
+			p.note("%s is your own and was left alone. Ours is /%s.", own, name)
+		}
+		if p.report.Command == "" {
+			p.report.Command = "/" + name
+		}
+		for _, candidate := range []string{command.Name, command.fullName()} {
+			path := p.scope.commandFile(candidate)
+			switch {
+			case candidate != name || fromPlugin:
+				p.removeCommand(candidate)
+			case exists(path) && !hasMarker(path):
+				p.note("%s is your own too, so /%s was not installed.", path, name)
+			default:
+				p.steps = append(p.steps, step{target: target{path, p.scope.project}, what: "/" + name, text: []byte(command.Text)})
+			}
+		}
+	}
+}
+
+// installDesktop also follows a moved binary once Claude Desktop has the server.
+func (p *plan) installDesktop() error {
+	path, err := desktopFile()
+	if err != nil && p.Desktop {
+		return err
+	}
+	server := mcpEntry{program: p.Program}
+	switch {
+	case p.Desktop && server.nameTaken(peek(path)):
+		p.note("Another MCP server is called %s in %s, so ours was not registered.", Name, path)
+	case p.Desktop || server.present(peek(path)):
+		p.steps = append(p.steps, step{target: target{Path: path}, what: whatDesktop, part: server})
+	}
+	if p.Desktop {
+		p.note("Restart Claude Desktop to load the server.")
+	}
+	return nil
+}
+
+// alignOtherScopes gives every other install the same command lines. Claude Code
+// runs a hook that two settings files share once, but only if it is spelled alike.
+func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
+	scopes := p.kept.projects()
+	if user, err := userScope(); err == nil && hooks.present(peek(user.settingsFile())) {
+		scopes = append(scopes, user)
+	}
+	for _, s := range scopes {
+		if s == p.scope {
+			continue
+		}
+		p.steps = append(p.steps, step{target: target{s.settingsFile(), s.project}, what: whatHooks, part: hooks})
+		if server := (mcpEntry{p.Program, s.project}); server.present(peek(state)) {
+			p.steps = append(p.steps, step{target: target{state, s.project}, what: whatServer, part: server})
+		}
+		for _, command := range Commands() {
+			for _, name := range []string{command.Name, command.fullName()} {
+				if path := s.commandFile(name); hasMarker(path) {
+					p.steps = append(p.steps, step{target: target{path, s.project}, what: "/" + name, text: []byte(command.Text)})
+				}
+			}
+		}
+	}
+}
+
+func (p *plan) uninstall() error {
+	state, err := claudeStateFile()
+	if err != nil {
+		return err
+	}
+	p.remove(p.scope.settingsFile(), whatHooks, hookSettings{})
+	for _, command := range Commands() {
+		p.removeCommand(command.Name)
+		p.removeCommand(command.fullName())
+	}
+	server := mcpEntry{project: p.scope.project}
+	p.remove(state, whatServer, server)
+	if name, _ := server.running(peek(state)); name != "" && name != Name {
+		p.note("Your own MCP server %q runs takeover and was left in %s.", name, state)
+	}
+	if desktop, err := desktopFile(); err == nil && p.scope.project == "" && server.present(peek(desktop)) {
+		p.remove(desktop, whatDesktop, server)
+	}
+
+	if user, err := userScope(); err == nil && user != p.scope && (hookSettings{}).present(peek(user.settingsFile())) {
+		p.note("It is still set up for all your projects. To remove that, run takeover uninstall.")
+	}
+	for _, s := range p.kept.projects() {
+		if p.scope.project == "" {
+			p.note("It is still set up in %s. Run takeover uninstall --project there.", s.project)
+		}
+	}
+	if pluginEnabled(p.scope.project) {
+		p.note("The plugin is still enabled. To remove it, run claude plugin uninstall %s.", Name)
+	}
+	return nil
+}
+
+func (p *plan) remove(path, what string, part part) {
+	p.steps = append(p.steps, step{target: target{path, p.scope.project}, what: what, part: part, undo: true})
+}
+
+func (p *plan) removeCommand(name string) {
+	if path := p.scope.commandFile(name); hasMarker(path) {
+		p.remove(path, "/"+name, nil)
+	}
+}
