@@ -1,0 +1,189 @@
+package transcript
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+func (c *collector) claudeCall(b *block, inAgent bool) {
+	var k call
+	arg := func(name string) string { return b.input.member(name).text() }
+	switch name := b.name.word(); string(name) {
+	case "Bash", "PowerShell":
+		k.Kind, k.Target = RunCommand, arg("command")
+	case "Edit", "MultiEdit", "Write":
+		k.Kind, k.Target = EditFile, arg("file_path")
+	case "NotebookEdit":
+		k.Kind, k.Target = EditFile, cmp.Or(arg("notebook_path"), arg("file_path"))
+	case "Read":
+		k.Kind, k.Target = ViewFile, arg("file_path")
+	case "Grep", "Glob":
+		k.Kind, k.Target = Search, arg("pattern")
+	case "Task", "Agent":
+		k.Kind, k.Target = Delegate, arg("description")
+	case "AskUserQuestion":
+		k.Kind, k.Target = AskUser, questionsIn(b.input)
+	case "ExitPlanMode", "exit_plan_mode":
+		k.Kind, k.Plan = ProposePlan, c.hold(arg("plan"))
+		k.Target = cmp.Or(arg("planFilePath"), strings.TrimLeft(firstLine(k.Plan), "# "), "plan")
+	case "TodoWrite":
+		k = c.taskList(b.input.member("todos"), "content")
+	case "TaskCreate":
+		k.Kind, k.Change, k.Tasks = TrackTasks, createTask, []Task{c.task(b.input, "subject")}
+	case "TaskUpdate":
+		k.Kind, k.Change, k.Tasks = TrackTasks, updateTask, []Task{c.task(b.input, "subject")}
+		k.Tasks[0].ID = identifier(b.input.get("taskId").String())
+	case "TaskList", "TaskGet", "ToolSearch":
+		k.Kind = TrackTasks
+	default:
+		k.Target = strings.TrimSpace(string(name) + " " + cmp.Or(arg("skill"), arg("url"), arg("query")))
+	}
+	if k.Kind == EditFile {
+		k.Files = []File{{Path: c.hold(k.Target)}}
+	}
+	k.ID, k.InAgent = hash(b.id.word()), inAgent
+	c.begin(k)
+}
+
+// questionsIn words questions with their choices, for a log that ends before the answer.
+func questionsIn(input value) string {
+	var questions []string
+	for item := range input.member("questions").items() {
+		var labels []string
+		for option := range item.member("options").items() {
+			labels = append(labels, option.member("label").text())
+		}
+		questions = append(questions, item.member("question").text()+" ("+strings.Join(labels, " / ")+")")
+	}
+	return strings.Join(questions, " ")
+}
+
+func (c *collector) claudeResult(r *record, b *block) {
+	k, found := c.take(hash(b.id.word()))
+	if !found {
+		return
+	}
+	if b.isError {
+		if !k.InAgent {
+			c.claudeError(r, k, textOf(b.content, value.text))
+		}
+		return
+	}
+	c.settle(k, false)
+	switch k.Kind {
+	case EditFile:
+		k.Files[0].Created = bytes.Contains(b.content[:min(len(b.content), lineText)], []byte("File created"))
+	case RunCommand:
+		c.claudeOutput(k, b.content)
+	case Delegate:
+		c.claudeJob(r, k, textOf(b.content, value.text))
+	case AskUser:
+		c.claudeAnswers(r, textOf(b.content, value.text))
+	case ProposePlan:
+		result := r.member("toolUseResult")
+		c.approve(cmp.Or(result.member("plan").text(), k.Plan), result.member("filePath").text())
+	case TrackTasks:
+		if k.Change == createTask {
+			k.Tasks[0].ID = identifier(cmp.Or(after(textOf(b.content, value.text), "#"), r.member("toolUseResult").get("task.id").String()))
+		}
+	}
+	c.apply(k)
+}
+
+func (c *collector) claudeOutput(k call, content value) {
+	opening := content[:min(len(content), lineText)]
+	switch {
+	case bytes.Contains(opening, []byte("background with ID: ")):
+		c.ran(k, Unsettled, 0, "")
+		k.ID, k.Process = 0, identifier(after(string(opening), "with ID: "))
+		c.Calls = push(c.Calls, k, maxCalls)
+	case strings.Contains(k.Target, "takeover") && bytes.Contains(content, []byte("takeover handover ")):
+		c.inherit(textOf(content, value.text))
+	case k.Shell.Role == Look:
+		c.ran(k, Passed, 0, "")
+	default:
+		c.exited(k, 0, textOf(content, value.text))
+	}
+}
+
+func (c *collector) claudeError(r *record, k call, output string) {
+	switch {
+	case strings.HasPrefix(output, rejection):
+		reason := usersWords([]string{after(output, rejectionCause)})
+		c.refuse(k, reason)
+		if reason == "" {
+			c.end(Refused)
+		}
+	case r.member("toolDenialKind").isString() || hasAnyPrefix(output, "Permission to use", "Permission for this", "Claude requested permissions"):
+		c.refuse(k, "")
+	case strings.Contains(prefix(output, 64), interruption):
+		c.end(Interrupted)
+		if k.Kind == RunCommand {
+			c.ran(k, Unsettled, 0, "")
+		}
+	default:
+		c.settle(k, true)
+		if k.Kind != RunCommand || hasAnyPrefix(output, "<tool_use_error>", "PreToolUse:") {
+			return // it never ran
+		}
+		exit := unknownExit
+		if rest, found := strings.CutPrefix(strings.TrimPrefix(output, "Error: "), "Exit code "); found {
+			exit, output = cmp.Or(number(rest), unknownExit), after(rest, "\n")
+		}
+		c.exited(k, exit, output)
+	}
+}
+
+// number reads the integer that s starts with, or gives 0.
+func number(s string) int {
+	n, _ := strconv.Atoi(identifier(s))
+	return n
+}
+
+func (c *collector) claudeJob(r *record, k call, output string) {
+	result := r.member("toolUseResult")
+	job := Job{Moment: k.Moment, ID: identifier(result.member("agentId").text()), Name: k.Target}
+	if job.Running = result.member("isAsync").isTrue(); !job.Running {
+		output, _, _ = strings.Cut(output, "\nagentId: ")
+		job.Report = c.hold(output)
+	}
+	c.Jobs = push(c.Jobs, job, maxJobs)
+	if job.ID != "" {
+		c.AgentIDs = push(c.AgentIDs, job.ID, maxCalls)
+	}
+}
+
+func (c *collector) claudeAnswers(r *record, output string) {
+	answers := r.member("toolUseResult").get("answers")
+	if !answers.IsObject() {
+		said, _, _ := strings.Cut(after(output, ": "), ". You can now continue")
+		c.prompt(Answer, said, "")
+		return
+	}
+	answers.ForEach(func(question, answer gjson.Result) bool {
+		c.prompt(Answer, answer.String(), question.Str)
+		return true
+	})
+}
+
+// claudeNotification settles the subagent or background command that has finished.
+func (c *collector) claudeNotification(raw string) {
+	id := element(raw, "task-id")
+	c.report(id, element(raw, "result"))
+	k, found := c.takeProcess(id)
+	if !found {
+		return
+	}
+	switch exit := number(after(element(raw, "summary"), "exit code ")); element(raw, "status") {
+	case "completed":
+		if !k.Shell.Masked || exit != 0 {
+			c.exited(k, exit, "")
+		}
+	case "failed":
+		c.exited(k, cmp.Or(exit, unknownExit), "")
+	}
+}

@@ -1,0 +1,74 @@
+package transcript
+
+import "strings"
+
+// usersWords joins the text blocks of a message, without what a client added to them.
+func usersWords(texts []string) string {
+	var kept []string
+	for _, s := range texts {
+		if s = withoutMarkup(s); s != "" && !hasAnyPrefix(s, "Base directory for this skill", "Caveat: The messages below", "# AGENTS.md instructions") {
+			kept = append(kept, s)
+		}
+	}
+	return strings.Join(kept, "\n\n")
+}
+
+// withoutMarkup strips a client's elements. Any other markup is the user's own.
+func withoutMarkup(s string) string {
+	s = strings.TrimSpace(withoutElement(s, "system-reminder"))
+	for strings.HasPrefix(s, "<") {
+		name := identifier(s[1:])
+		if !isClientElement(name) {
+			break
+		}
+		_, rest, closed := strings.Cut(s, "</"+name)
+		if !closed {
+			break
+		}
+		s = strings.TrimSpace(after(rest, ">"))
+	}
+	return s
+}
+
+func isClientElement(name string) bool {
+	return hasAnyPrefix(name, "ide_", "command-", "local-command", "bash-", "task-notification", "teammate-message",
+		"user-memory-input", "user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook", "system_", "system-",
+		// Codex
+		"environment_context", "user_instructions", "user_shell_command", "user_action", "turn_aborted", "permissions",
+		"subagent_notification", "collaboration_mode", "skill", "apps_instructions", "recommended_plugins", "goal_context",
+		"codex_", "hook_prompt")
+}
+
+// withoutElement removes every closed element of that name.
+func withoutElement(s, name string) string {
+	opening, closing := "<"+name+">", "</"+name+">"
+	var out strings.Builder
+	for {
+		head, rest, opened := strings.Cut(s, opening)
+		_, tail, closed := strings.Cut(rest, closing)
+		if !opened || !closed {
+			return out.String() + s
+		}
+		out.WriteString(head)
+		s = tail
+	}
+}
+
+// element returns the content of the first element of that name.
+func element(s, name string) string {
+	content, _, _ := strings.Cut(after(s, "<"+name+">"), "</"+name+">")
+	return strings.TrimSpace(content)
+}
+
+// isClientCommand knows the slash commands that steer Claude Code and ask nothing
+// of the model. Others are found out by the client's answering them.
+func isClientCommand(name string) bool {
+	switch name {
+	case "add-dir", "agents", "branch", "btw", "bug", "clear", "color", "compact", "config", "context", "copy", "cost",
+		"doctor", "effort", "exit", "export", "fast", "feedback", "fork", "help", "hooks", "ide", "login", "logout", "mcp",
+		"memory", "model", "output-style", "permissions", "plugin", "plugins", "quit", "reload-plugins", "rename", "resume",
+		"rewind", "sandbox", "skills", "stats", "status", "tasks", "theme", "usage", "vim":
+		return true
+	}
+	return false
+}
