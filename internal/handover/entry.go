@@ -62,14 +62,16 @@ func NewID() string {
 	return hex.EncodeToString(id)
 }
 
-// DerivedID returns an ID that is the same whenever seed is.
-func DerivedID(seed string) string {
+// AutomaticID returns the ID of a session's automatic entry.
+func AutomaticID(sessionID string) string { return derivedID("session " + sessionID) }
+
+func derivedID(seed string) string {
 	sum := sha256.Sum256([]byte(seed))
 	return hex.EncodeToString(sum[:idBytes])
 }
 
 func (e Entry) contentID() string {
-	return DerivedID(fmt.Sprint(e.Created.Unix(), "\n", e.SessionID, "\n", e.Body))
+	return derivedID(fmt.Sprint(e.Created.Unix(), "\n", e.SessionID, "\n", e.Body))
 }
 
 // Title returns a few words that tell a body from others: its own title, else

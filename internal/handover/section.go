@@ -53,6 +53,7 @@ type Line struct {
 	Level   int    // of a heading; 0 for other lines
 	Code    bool   // a fence, or a line between two
 	Opens   string // on an opening fence, the line that closes it
+	Closes  bool
 }
 
 // Priority returns the line's mark. Code carries none.
@@ -72,8 +73,7 @@ func Lines(body string) []Line {
 		line := Line{Text: text}
 		switch found := fenceIn(text); {
 		case open.length > 0:
-			line.Code = true
-			if found.closes(open) {
+			if line.Code, line.Closes = true, found.closes(open); line.Closes {
 				open = fence{}
 			}
 		case found.length > 0:
