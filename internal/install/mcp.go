@@ -9,6 +9,9 @@ import (
 
 const mcpCommand = "mcp"
 
+// PluginServerCommand is the subcommand that the plugin starts as its MCP server.
+const PluginServerCommand = "plugin-mcp"
+
 // Server is a stdio MCP server, as Claude Code and Claude Desktop both spell it.
 type Server struct {
 	Command string   `json:"command"`
