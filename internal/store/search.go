@@ -1,0 +1,152 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"takeover/internal/text"
+)
+
+// Filter selects the handoffs for which every field that is set holds.
+type Filter struct {
+	Tags          []string `json:"tags,omitempty"` // any of them
+	TagsAll       []string `json:"tags_all,omitempty"`
+	Query         string   `json:"query,omitempty"`
+	FromProject   string   `json:"from_project,omitempty"`
+	FromAI        string   `json:"from_ai,omitempty"`
+	Status        Status   `json:"status,omitempty"`
+	CreatedAfter  string   `json:"created_after,omitempty"` // inclusive
+	CreatedBefore string   `json:"created_before,omitempty"`
+	Limit         *int     `json:"limit,omitempty"`
+}
+
+// Search implements [Service].
+func (s *Store) Search(filter Filter) ([]Info, error) {
+	limit := *cmp.Or(filter.Limit, new(defaultSearchLimit))
+	if limit < 1 || limit > MaxSearchLimit {
+		return nil, Invalid("limit", "the limit must be from 1 to %d", MaxSearchLimit)
+	}
+	admits, err := filter.compile(s.limits)
+	if err != nil {
+		return nil, err
+	}
+	heads, err := s.heads()
+	found, query := []Info{}, newQuery(filter.Query)
+	for _, h := range heads {
+		if len(found) == limit {
+			break
+		}
+		if admits(&h.Info) && (filter.Query == "" || s.excerpt(h, query) != "") {
+			found = append(found, h.Info)
+		}
+	}
+	return found, err
+}
+
+// compile checks the filter, and returns its test of everything but the query.
+func (f Filter) compile(limits Limits) (func(*Info) bool, error) {
+	after, badAfter := parseTime("created_after", f.CreatedAfter)
+	before, badBefore := parseTime("created_before", f.CreatedBefore)
+	anyTag, everyTag := lowered(f.Tags), lowered(f.TagsAll)
+	admits := func(info *Info) bool {
+		has := func(tag string) bool { return slices.Contains(info.Tags, tag) }
+		lacks := func(tag string) bool { return !has(tag) }
+		return (len(anyTag) == 0 || slices.ContainsFunc(anyTag, has)) && !slices.ContainsFunc(everyTag, lacks) &&
+			(f.FromProject == "" || f.FromProject == info.FromProject) &&
+			(f.FromAI == "" || f.FromAI == info.FromAI) &&
+			(f.Status == "" || f.Status == info.Status) &&
+			(f.CreatedAfter == "" || !info.CreatedAt.Time().Before(after)) &&
+			(f.CreatedBefore == "" || info.CreatedAt.Time().Before(before))
+	}
+	return admits, cmp.Or(badAfter, badBefore, checkStatus(f.Status), limits.checkTags("tags", f.Tags), limits.checkTags("tags_all", f.TagsAll))
+}
+
+// parseTime takes year-first spellings only, as 01/02 is ambiguous. Without a zone a time is UTC.
+func parseTime(field, value string) (time.Time, error) {
+	if value == "" {
+		return time.Time{}, nil
+	}
+	spelled := strings.NewReplacer("/", "-", " ", "T").Replace(strings.ToUpper(strings.TrimSpace(value)))
+	for _, layout := range []string{"2006-1-2T15:04:05", "2006-1-2T15:04", "2006-1-2", "2006-1", "2006"} {
+		for _, zone := range []string{"", "Z07:00", "Z0700", "TZ07:00", "TZ0700"} {
+			if t, err := time.Parse(layout+zone, spelled); err == nil {
+				return t, nil
+			}
+		}
+	}
+	return time.Time{}, Invalid(field, "%s is %.40q; write it like 2026-01-31 or 2026-01-31T09:00:00+09:00", field, value)
+}
+
+// Match is a handoff that holds the text searched for.
+type Match struct {
+	Info
+	Excerpt string `json:"excerpt"` // one line around the first occurrence
+}
+
+// Find returns every handoff in the shared store that holds phrase, whatever its case.
+func Find(phrase string) ([]Match, error) {
+	s, err := OpenShared(Limits{}, nil)
+	if err != nil {
+		return nil, err
+	}
+	heads, err := s.heads()
+	var matches []Match
+	query := newQuery(phrase)
+	for _, h := range heads {
+		if excerpt := s.excerpt(h, query); excerpt != "" {
+			matches = append(matches, Match{h.Info, excerpt})
+		}
+	}
+	return matches, err
+}
+
+// excerpt is empty if the handoff does not match. A conversation that cannot be read does not.
+func (s *Store) excerpt(h *head, q query) (excerpt string) {
+	if excerpt = cmp.Or(q.excerpt(h.Title), q.excerpt(h.Summary), q.excerpt(h.NextAction)); excerpt == "" {
+		_ = s.reading(func() error {
+			r, err := s.read(h.Key)
+			if err == nil {
+				excerpt = q.excerpt(r.conversation)
+			}
+			return err
+		})
+	}
+	return excerpt
+}
+
+type query struct {
+	lower    string
+	caseless bool // as Japanese is, which saves lowering the text
+}
+
+func newQuery(phrase string) query {
+	lower := strings.ToLower(phrase)
+	return query{lower, lower == strings.ToUpper(phrase)}
+}
+
+func (q query) excerpt(s string) string {
+	folded := s
+	if !q.caseless {
+		folded = strings.ToLower(s)
+	}
+	at := strings.Index(folded, q.lower)
+	if at < 0 || s == "" {
+		return ""
+	}
+	// Lowering keeps the number of characters, but not of bytes.
+	const contextBytes = 60
+	start := 0
+	for range utf8.RuneCountInString(folded[:at]) {
+		_, size := utf8.DecodeRuneInString(s[start:])
+		start += size
+	}
+	from := max(start-contextBytes, strings.LastIndexByte(s[:start], '\n')+1)
+	to := min(start+len(q.lower)+contextBytes, len(s))
+	if end := strings.IndexByte(s[min(start+len(q.lower), to):to], '\n'); end >= 0 {
+		to = start + len(q.lower) + end
+	}
+	return cmp.Or(text.OneLine(strings.ToValidUTF8(s[from:to], "")), " ")
+}
