@@ -22,18 +22,11 @@ const (
 
 // readFile returns nil for a file that does not exist, and never for one that does.
 func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	data, err := safefile.ReadLimited(path, maxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxFileBytes>>20)
 	}
-	return os.ReadFile(path)
+	return data, err
 }
 
 func parseFile(path string, data []byte) (*jsonedit.Document, error) {

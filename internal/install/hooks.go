@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const startEvent = "SessionStart"
+
 // The subcommands that hooks run.
 const (
 	startCommand = "session-start"
@@ -22,7 +24,7 @@ type Hook struct {
 // Hooks lists what install and the plugin register.
 func Hooks() []Hook {
 	return []Hook{
-		{"SessionStart", startCommand, 15, version{1, 0, 62}},
+		{startEvent, startCommand, 15, version{1, 0, 62}},
 		{"UserPromptSubmit", eventCommand, 10, version{1, 0, 54}},
 		{"Stop", eventCommand, 15, version{1, 0, 38}},
 		{"StopFailure", eventCommand, 15, version{2, 1, 78}},

@@ -5,7 +5,9 @@ package install
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
+	"takeover/internal/repo"
 	"takeover/internal/safefile"
 )
 
@@ -58,7 +60,29 @@ func Install(o Options) (Report, error) {
 	if err := checkProgram(o.Program); err != nil {
 		return Report{}, err
 	}
-	return execute(o, (*plan).install)
+	report, err := execute(o, (*plan).install)
+	if err == nil && o.ProjectDir != "" && !o.DryRun {
+		if err := keepOutOfGit(projectRoot(o.ProjectDir), report.Changes); err != nil {
+			report.Notes = append(report.Notes, fmt.Sprintf("Keep .claude/settings.local.json out of git yourself: %v.", err))
+		}
+	}
+	return report, err
+}
+
+// keepOutOfGit hides a project's new files from git: they work only with this machine's binary.
+func keepOutOfGit(root string, changes []Change) error {
+	var names []string
+	for _, change := range changes {
+		name, err := filepath.Rel(root, change.Path)
+		if err == nil && change.Action == Added && strings.HasPrefix(filepath.ToSlash(name), ".claude/") {
+			names = append(names, filepath.ToSlash(name))
+		}
+	}
+	found, err := repo.Find(root)
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	return found.Exclude(names...)
 }
 
 // Uninstall removes what Install added. Handovers and handoffs stay.

@@ -267,6 +267,7 @@ func TestProjectInstallGoesToTheMainCheckout(t *testing.T) {
 	w.write(worktree+"/sub/file", "")
 	w.install(Options{ProjectDir: worktree + "/sub"})
 	w.contains(w.read(w.project+"/.claude/settings.local.json"), "session-start")
+	w.contains(w.read(w.project+"/.git/info/exclude"), "/.claude/settings.local.json\n")
 	w.equal(exists(w.settings), false)
 	for dir, want := range map[string]bool{w.project: true, worktree: true, w.home + "/bin": false} {
 		w.equal(HooksInSettings(dir, "Stop"), want)

@@ -64,7 +64,7 @@ func (p *plan) install() error {
 }
 
 func (p *plan) installCommands() {
-	fromPlugin := pluginEnabled(p.scope.project)
+	fromPlugin := enabledPlugin(p.scope.project) != ""
 	if fromPlugin {
 		p.note("The slash commands come from the takeover plugin.")
 	}
@@ -162,7 +162,7 @@ func (p *plan) uninstall() error {
 			p.note("It is still set up in %s. Run takeover uninstall --project there.", s.project)
 		}
 	}
-	if pluginEnabled(p.scope.project) {
+	if enabledPlugin(p.scope.project) != "" {
 		p.note("The plugin is still enabled. To remove it, run claude plugin uninstall %s.", Name)
 	}
 	return nil

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"takeover/internal/config"
+	"takeover/internal/repo"
 )
 
 // scope is where takeover is set up: for the user, or for one project.
@@ -44,21 +44,14 @@ func chooseScope(dir string) (scope, error) {
 // projectRoot is where Claude Code keeps local settings for dir: the main
 // checkout, even for a linked worktree, and outside git dir itself.
 func projectRoot(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
+	found, err := repo.Find(dir)
+	switch {
+	case err != nil:
+		return dir
+	case found.InGit() && filepath.Base(found.Common) == ".git":
+		return filepath.Dir(found.Common)
 	}
-	for at := dir; ; at = filepath.Dir(at) {
-		if _, err := os.Stat(filepath.Join(at, ".git")); err == nil {
-			link, _ := os.ReadFile(filepath.Join(at, ".git"))
-			if main, _, ok := strings.Cut(strings.TrimPrefix(string(link), "gitdir: "), "/.git/worktrees/"); ok {
-				return filepath.Clean(main)
-			}
-			return at
-		}
-		if at == filepath.Dir(at) {
-			return dir
-		}
-	}
+	return found.Root
 }
 
 func (s scope) settingsFile() string {

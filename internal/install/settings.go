@@ -48,28 +48,9 @@ func ourHooks(settings jsonedit.Node, event string) []registered {
 }
 
 func hasOriginalHook(settings jsonedit.Node) bool {
-	return slices.ContainsFunc(handlersOf(settings, "SessionStart"), func(r registered) bool {
+	return slices.ContainsFunc(handlersOf(settings, startEvent), func(r registered) bool {
 		return strings.Contains(r.Command+" "+strings.Join(r.Args, " "), "takeover.sh")
 	})
-}
-
-// pluginEnabled reports whether the takeover plugin, from any marketplace, is on for a session in dir.
-func pluginEnabled(dir string) bool {
-	enabled := map[string]bool{}
-	for _, path := range settingsFiles(dir) {
-		plugins := peek(path).Get("enabledPlugins")
-		for _, key := range plugins.Keys() {
-			if strings.HasPrefix(key, Name+"@") {
-				enabled[key] = plugins.Get(key).IsTrue()
-			}
-		}
-	}
-	for _, on := range enabled {
-		if on {
-			return true
-		}
-	}
-	return false
 }
 
 // hookSettings is our part of a settings file.

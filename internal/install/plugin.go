@@ -1,0 +1,39 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"takeover/internal/config"
+)
+
+// enabledPlugin returns the id of the takeover plugin, from any marketplace, if it is on for a session in dir.
+func enabledPlugin(dir string) string {
+	var decided []string
+	for _, path := range slices.Backward(settingsFiles(dir)) {
+		plugins := peek(path).Get("enabledPlugins")
+		for _, id := range plugins.Keys() {
+			if strings.HasPrefix(id, Name+"@") && plugins.Get(id).IsTrue() && !slices.Contains(decided, id) {
+				return id
+			}
+		}
+		decided = append(decided, plugins.Keys()...)
+	}
+	return ""
+}
+
+// pluginStartHook returns the SessionStart hook of Claude Code's copy of a plugin, and that copy's folder.
+func pluginStartHook(id string) (hook Handler, root string) {
+	index, err := config.ClaudeDir("plugins", "installed_plugins.json")
+	if err != nil {
+		return Handler{}, ""
+	}
+	for _, installed := range peek(index).Get("plugins", id).Items() {
+		root = installed.Get("installPath").Text()
+		if found := handlersOf(peek(filepath.Join(root, "hooks", "hooks.json")), startEvent); len(found) > 0 {
+			return found[0].Handler, root
+		}
+	}
+	return Handler{}, ""
+}
