@@ -107,7 +107,7 @@ func (c *collector) prompt(kind PromptKind, said, question string) {
 		return
 	}
 	c.keepMessage(userRole, question, said)
-	p := Prompt{Moment: c.now, Kind: kind, Weight: weigh(said), Text: c.hold(said), Question: c.hold(question)}
+	p := Prompt{Moment: c.now, Kind: kind, Weight: Weigh(said), Text: c.hold(said), Question: c.hold(question)}
 	if kind == Answer || kind == Objection {
 		p.Weight = Constraint
 	}
@@ -212,7 +212,7 @@ func (c *collector) compacted(summary string) {
 func (c *collector) addUnsent() {
 	for _, q := range c.Queue {
 		if q.Text != "" {
-			c.Prompts = append(c.Prompts, Prompt{Moment: q.Moment, Kind: Unsent, Weight: weigh(q.Text), Text: q.Text})
+			c.Prompts = append(c.Prompts, Prompt{Moment: q.Moment, Kind: Unsent, Weight: Weigh(q.Text), Text: q.Text})
 		}
 	}
 }

@@ -5,13 +5,15 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Tail is the state of a Claude Code conversation at the end of its log.
 type Tail struct {
-	Fill        int    // tokens in the context window
-	Model       string // with any "[1m]" suffix
-	Interrupted bool   // the last turn ended by Esc or a refusal
+	Fill        int       // tokens in the context window
+	Model       string    // with any "[1m]" suffix
+	Interrupted bool      // the last turn ended by Esc or a refusal
+	Answered    time.Time // when the model last replied; zero if it never did
 }
 
 // Estimates for what was added to the context after the last reply.
@@ -50,6 +52,7 @@ func ReadTail(path string) (Tail, error) {
 		case r.kind.is("assistant") && (r.failure || r.model.is(synthetic)):
 			settled = settled || r.failure
 		case r.kind.is("assistant"):
+			tail.Answered = r.time()
 			tail.Model = cmp.Or(r.requestedModel.text(), r.model.text())
 			for _, key := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"} {
 				if !compacted {

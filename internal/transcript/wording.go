@@ -38,7 +38,8 @@ const (
 		"да давай пожалуйста спасибо lütfen et tục proszę "
 )
 
-func weigh(prompt string) Weight {
+// Weigh judges a prompt by its words.
+func Weigh(prompt string) Weight {
 	lower := strings.ToLower(prefix(prompt, shortText))
 	if hasAnyPrefix(lower+" ", "/takeover ", "/takeover:takeover ") {
 		return CarryOn

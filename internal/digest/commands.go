@@ -1,0 +1,169 @@
+package digest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"takeover/internal/handover"
+	"takeover/internal/transcript"
+)
+
+const (
+	maxChecks  = 6
+	maxChanges = 5
+	maxFailing = 8
+	maxCommits = 15
+)
+
+// command shows a command line, with a leading cd put into words.
+func (n *note) command(line string, length int) string {
+	where := ""
+	if folder, rest, found := strings.Cut(line, " && "); found && strings.HasPrefix(folder, "cd ") && len(strings.Fields(folder)) == 2 {
+		if line, folder = rest, strings.Trim(strings.Fields(folder)[1], `"'`); slashed(folder) != n.Root {
+			where = " in " + code(n.relative(folder))
+		}
+	}
+	if body := strings.Index(line, "<<"); body > enoughLetters && strings.Contains(line[body:], "\n") {
+		line = line[:body] + "<<…"
+	}
+	line = inline(strings.ReplaceAll(strings.ReplaceAll(n.shortPaths(strings.TrimSpace(line)), "\\\n", " "), "\n", " ⏎ "))
+	return code(atLeastOpening(line, length)) + where
+}
+
+// coreOf returns a command as someone would name it in prose: without a cd, redirections or pipes.
+func coreOf(line string) string {
+	if strings.HasPrefix(line, "cd ") {
+		if _, rest, found := strings.Cut(line, "&&"); found {
+			line = rest
+		}
+	}
+	for _, end := range []string{"\n", " 2>", " |"} {
+		line, _, _ = strings.Cut(line, end)
+	}
+	return strings.TrimSpace(line)
+}
+
+// failing returns the failures that still matter: any check, and anything else from the last two turns.
+func (n *note) failing() []transcript.Command {
+	return without(n.Commands, func(c transcript.Command) bool { return !n.isFailing(c) })
+}
+
+func (n *note) isFailing(c transcript.Command) bool {
+	return c.Outcome == transcript.Failing && c.Role != transcript.Look &&
+		(c.Role == transcript.Check || c.Offset >= n.turnStart(2) || c.Offset == n.Commands[len(n.Commands)-1].Offset)
+}
+
+func (n *note) failures() {
+	b := n.list(handover.SectionUnresolved, "")
+	failing := n.failing()
+	b.missing = max(0, len(failing)-maxFailing)
+	failing = last(failing, maxFailing)
+	for i, c := range failing {
+		named, shown, detailed := open, core, useful
+		if len(failing)-i > 2 {
+			named, shown, detailed = rules, useful, background
+		}
+		line := func(length int) string {
+			return "- " + string(handover.Critical) + " " + n.command(c.Text, length) + " " + n.failed(c) + n.since(c)
+		}
+		b.addNewer(form{named, line(100)}, form{shown, line(160) + n.output(c, 3)}, form{detailed, line(300) + n.output(c, 8)})
+	}
+}
+
+func (n *note) failed(c transcript.Command) string {
+	if c.Exit > 0 {
+		return fmt.Sprintf("failed (exit %d)", c.Exit)
+	}
+	return "failed"
+}
+
+// since says what could have changed an outcome after it was seen.
+func (n *note) since(c transcript.Command) string {
+	edited := slices.ContainsFunc(n.Edited, func(f transcript.File) bool { return f.Offset > c.Offset && !f.Time.Before(c.Time) })
+	switch {
+	case edited && c.Outcome == transcript.Failing:
+		return "; files were edited afterwards, but it was not seen to pass"
+	case edited && c.Role == transcript.Check:
+		return ", before later edits"
+	}
+	return ""
+}
+
+func (n *note) output(c transcript.Command, lines int) string {
+	said := passage(n.shortPaths(c.Output))
+	if said == "" {
+		return ""
+	}
+	all := strings.Split(said, "\n")
+	return "\n" + quoted("  ", strings.Join(all[:min(lines, len(all))], "\n"))
+}
+
+// commands lists the last checks and changes, other than those under Unresolved Issues.
+func (n *note) commands() {
+	b := n.block(handover.SectionCommands, "")
+	left := map[transcript.Role]int{transcript.Check: maxChecks, transcript.Change: maxChanges}
+	for i, c := range slices.Backward(n.Commands) {
+		lastFailed := i == len(n.Commands)-1 && (c.Outcome == transcript.Failing || c.Outcome == transcript.NoMatch)
+		first := fuller
+		switch {
+		case n.isFailing(c):
+			continue
+		case lastFailed:
+			first = open
+		case left[c.Role] == 0 || c.Outcome == transcript.Mended || c.Outcome == transcript.NoMatch || n.isRecordedElsewhere(c):
+			continue
+		case c.Role == transcript.Check && left[c.Role] > maxChecks-2:
+			first = rules
+		case c.Role == transcript.Check:
+			first = useful
+		}
+		left[c.Role]--
+		forms := []form{{first, n.outcome(c, 110)}}
+		if c.Outcome == transcript.Failing {
+			forms = append(forms, form{max(first, useful), n.outcome(c, 200) + n.output(c, 2)})
+		}
+		b.add(forms...).urge = i
+	}
+	slices.Reverse(b.items)
+}
+
+// isRecordedElsewhere reports whether a command's result is among the commits or pull requests.
+func (n *note) isRecordedElsewhere(c transcript.Command) bool {
+	return c.Outcome == transcript.Passed && c.Role != transcript.Check && !strings.Contains(c.Text, "git push") &&
+		(slices.ContainsFunc(n.Commits, func(commit transcript.Commit) bool { return commit.Offset == c.Offset }) ||
+			len(n.Links) > 0 && strings.Contains(c.Text, "gh pr create"))
+}
+
+func (n *note) outcome(c transcript.Command, length int) string {
+	shown := n.command(c.Text, length)
+	switch {
+	case c.Outcome == transcript.Failing:
+		return "- " + shown + " " + n.failed(c)
+	case c.Outcome == transcript.NoMatch:
+		return "- " + shown + " ended with no match"
+	case c.Outcome == transcript.Unsettled:
+		return "- " + shown + " (outcome not recorded)"
+	case c.Role != transcript.Check:
+		return "- " + shown
+	case c.Output != "":
+		return "- " + string(handover.Info) + " " + shown + " passed" + n.since(c) + ": " + inline(c.Output)
+	}
+	return "- " + string(handover.Info) + " " + shown + " passed" + n.since(c)
+}
+
+func (n *note) commits() {
+	b := n.list(handover.SectionCommands, "Commits made")
+	b.missing = max(0, len(n.Commits)-maxCommits)
+	commits := last(n.Commits, maxCommits)
+	for i, c := range commits {
+		first := fuller
+		if len(commits)-i <= 3 {
+			first = rules
+		}
+		b.addNewer(form{first, "- " + strings.TrimSpace(inline(c.Hash)+" “"+head(inline(c.Subject), 100)+"”")})
+	}
+	for _, link := range last(n.Links, maxChecks) {
+		n.block(handover.SectionCommands, "Pull requests").addNewer(form{history, "- " + unmarked(inline(link.Text))})
+	}
+}

@@ -1,0 +1,285 @@
+package digest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"takeover/internal/handover"
+	"takeover/internal/text"
+	"takeover/internal/transcript"
+)
+
+const (
+	goalLabel      = "Goal: "
+	promptsHeading = "What the user said, in order"
+	latestHeading  = "Latest request"
+
+	none = -1 // no prompt
+
+	titleLength   = 60
+	favoured      = 64 // so many prompts come before other detail; the rest compete with it
+	favouredRules = 12
+	recent        = 4
+)
+
+// goalPrompt returns the place of the first prompt that asks for something, or
+// none if the goal is inherited.
+func (n *note) goalPrompt() int {
+	if n.inheritedGoal() != "" || !n.HasPrompt() {
+		return none
+	}
+	return max(0, slices.IndexFunc(n.Prompts, func(p transcript.Prompt) bool {
+		return p.Weight >= transcript.Request && p.Kind <= transcript.Queued
+	}))
+}
+
+func (n *note) goalText() string {
+	if i := n.goalPrompt(); i != none {
+		return n.Prompts[i].Text
+	}
+	return n.inheritedGoal()
+}
+
+func (n *note) title() string {
+	title := cmp.Or(n.inheritedTitle(), n.Title)
+	if goal := n.goalText(); title == "" && n.Plan.Text != "" && strings.HasSuffix(goal, n.Plan.Text[max(0, len(n.Plan.Text)-wordSlack):]) {
+		title = planTitle(n.Plan.Text)
+	} else if title == "" {
+		title = goal
+	}
+	return cmp.Or(head(strings.TrimLeft(inline(title), "# "), titleLength), "no prompt")
+}
+
+func (n *note) goal() {
+	goal := inline(n.goalText())
+	if goal == "" {
+		return
+	}
+	b := n.block(handover.SectionSummary, "")
+	b.add(
+		form{essential, goalLabel + atLeastOpening(goal, 160)},
+		form{core, goalLabel + head(goal, 420)},
+		form{useful, goalLabel + ends(goal, 700, 200)},
+		form{background, goalLabel + ends(goal, 1500, 400)},
+	).urge = len(n.Prompts)
+	if n.goalPrompt() == none {
+		b.add(form{useful, "(That goal comes from the handover this session began with.)"})
+	}
+}
+
+func atLeastOpening(s string, n int) string {
+	short, long := opening(s), head(s, n)
+	if len(short) > len(long) {
+		return short
+	}
+	return long
+}
+
+// dialogue gives the prompts other than the goal, the latest request and the last reply.
+func (n *note) dialogue(goal int) {
+	latest := len(n.Prompts) - 1
+	for latest > 0 && (n.Prompts[latest].Kind == transcript.Unsent || n.Prompts[latest].Kind == transcript.Answer) {
+		latest--
+	}
+	n.earlierPrompts(goal, latest)
+	unanswered := latest >= 0 && len(n.Remarks) > 0 && n.Remarks[len(n.Remarks)-1].Offset < n.Prompts[latest].Offset
+	if unanswered {
+		n.lastReply("Last reply, from before the latest request")
+	}
+	if latest >= 0 {
+		n.latestRequest(goal, latest, unanswered)
+	}
+	if !unanswered {
+		n.progress(latest)
+		n.lastReply("Last reply")
+	}
+}
+
+func (n *note) earlierPrompts(goal, latest int) {
+	b := n.list(handover.SectionSummary, promptsHeading)
+	b.missing = n.PromptsDropped
+	ranks := n.promptRanks(latest)
+	seen := map[string]bool{}
+	for i, p := range n.Prompts[:max(0, latest)] {
+		if i == goal || seen[p.Text] && p.Kind != transcript.Answer && !needsContext(p) || i > 0 && p.Weight == transcript.CarryOn && seen[p.Text] {
+			continue
+		}
+		seen[p.Text] = true
+		b.addNewer(n.promptForms(i, ranks[i], latest-i <= recent)...)
+	}
+}
+
+// promptRanks puts corrections before requests, and those before "ok, go on"; among equals, the newer first.
+func (n *note) promptRanks(latest int) []rank {
+	order := make([]int, max(0, latest))
+	for i := range order {
+		order[i] = len(order) - 1 - i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(n.Prompts[b].Weight, n.Prompts[a].Weight) })
+	ranks := make([]rank, len(order))
+	for place, i := range order {
+		switch weight := n.Prompts[i].Weight; {
+		case i == 0 || latest-i <= recent && (weight >= transcript.Request || n.Prompts[latest].Kind != transcript.Typed):
+			ranks[i] = core
+		case weight == transcript.Constraint && place < favouredRules:
+			ranks[i] = rules
+		case place < favoured || weight == transcript.Constraint:
+			ranks[i] = history
+		case weight == transcript.Request:
+			ranks[i] = fuller
+		default:
+			ranks[i] = spare
+		}
+	}
+	return ranks
+}
+
+func (n *note) promptForms(i int, first rank, isRecent bool) []form {
+	p := n.Prompts[i]
+	said := inline(p.Text)
+	line := func(shown string) string { return "- " + n.attributed(p, shown) }
+	forms := []form{{first, line(opening(said))}}
+	if p.Weight == transcript.Constraint {
+		gist := useful
+		if first <= rules {
+			gist = rules
+		}
+		forms = append(forms, form{max(first, gist), line(withRules(p.Text, said))})
+	}
+	context := n.contextOf(i)
+	medium, long := fuller, spare
+	if isRecent {
+		medium, long = useful, background
+	}
+	forms = append(forms, form{max(first, medium), line(atLeastOpening(said, 200)) + context})
+	if p.Reply != "" && (i+1 == len(n.Prompts) || !needsContext(n.Prompts[i+1])) && !n.isLastRemark(p.Reply) {
+		context += "\n  - Reply: " + head(inline(passage(p.Reply)), 220)
+		forms = append(forms, form{max(first, medium+1), line(atLeastOpening(said, 200)) + context})
+	}
+	return append(forms, form{max(first, long), line(ends(said, 380, 120)) + context})
+}
+
+func (n *note) isLastRemark(s string) bool {
+	return len(n.Remarks) > 0 && strings.HasSuffix(n.Remarks[len(n.Remarks)-1].Text, s[max(0, len(s)-100):])
+}
+
+// withRules shortens a prompt to its start and the sentences that lay down a rule.
+func withRules(raw, said string) string {
+	const whole, perRule, most = 240, 160, 2
+	if text.Units(said) <= whole {
+		return said
+	}
+	gist, found := head(said, whole/2), 0
+	start := strings.TrimSuffix(gist, "…")
+	for _, sentence := range sentences(raw) {
+		if sentence = inline(sentence); found < most && transcript.StatesRule(sentence) && !strings.Contains(start, sentence) {
+			if strings.HasPrefix(said, sentence) || strings.Index(said, sentence) < len(start) {
+				gist = head(said, whole)
+				start = gist
+			} else {
+				gist += " " + head(sentence, perRule)
+			}
+			found++
+		}
+	}
+	return gist
+}
+
+// attributed says by what route a prompt came, where that changes its meaning.
+func (n *note) attributed(p transcript.Prompt, shown string) string {
+	switch {
+	case p.Kind == transcript.Answer && p.Question != "":
+		return "Asked “" + head(inline(p.Question), 140) + "”, answered: " + shown
+	case p.Kind == transcript.Answer:
+		return "Answered: " + shown
+	case p.Kind == transcript.Objection:
+		return "Refusing " + code(head(n.shortPaths(p.Question), 80)) + ": " + shown
+	case p.Kind == transcript.Unsent:
+		return "Typed, but never sent to the model: " + shown
+	}
+	return "“" + shown + "”"
+}
+
+// needsContext reports whether a prompt is too short to mean anything without the words it answers.
+func needsContext(p transcript.Prompt) bool {
+	const short = 24
+	return p.Kind == transcript.Typed && p.Weight != transcript.CarryOn && (p.Weight == transcript.Assent || text.Units(p.Text) <= short)
+}
+
+// contextOf returns the question that a short prompt answers, if there was one.
+func (n *note) contextOf(i int) string {
+	if i == 0 || !needsContext(n.Prompts[i]) || !asks(n.Prompts[i-1].Reply) {
+		return ""
+	}
+	return " (in answer to: " + tail(inline(passage(n.Prompts[i-1].Reply)), 200) + ")"
+}
+
+// asks reports whether a reply ends on a question.
+func asks(reply string) bool {
+	return strings.ContainsAny(tail(reply, 160), "?？") || strings.HasSuffix(reply, "か。")
+}
+
+func (n *note) latestRequest(goal, latest int, unanswered bool) {
+	b := n.block(handover.SectionSummary, latestHeading)
+	if p := n.Prompts[latest]; latest != goal {
+		said, label := cmp.Or(passage(p.Text), inline(p.Text)), ""
+		if p.Kind != transcript.Typed && p.Kind != transcript.Queued {
+			label = n.attributed(p, "") + "\n"
+		}
+		context := ""
+		if !unanswered && n.contextOf(latest) != "" {
+			context = "\n\n" + strings.TrimSpace(n.contextOf(latest))
+		}
+		b.add(
+			form{essential, label + quoted("", atLeastOpening(said, 200))},
+			form{core, label + quoted("", ends(said, 420, 160)) + context},
+			form{useful, label + quoted("", ends(said, 1000, 300)) + context},
+			form{background, label + quoted("", ends(said, 2400, 600)) + context},
+		).urge = len(n.Prompts)
+	} else if latest+1 < len(n.Prompts) {
+		b = n.block(handover.SectionSummary, promptsHeading)
+	}
+	for i := latest + 1; i < len(n.Prompts); i++ {
+		b.addNewer(n.promptForms(i, open, true)...)
+	}
+}
+
+// progress gives what the model said on the way, which is where a long turn keeps its findings.
+func (n *note) progress(latest int) {
+	const telling = 90 // anything shorter only announces the next step
+	if len(n.Remarks) == 0 {
+		return
+	}
+	b := n.block(handover.SectionSummary, "Said while working on it")
+	remarks := n.Remarks[:len(n.Remarks)-1]
+	for i, r := range remarks {
+		said := inline(passage(r.Text))
+		nearEnd := len(remarks)-i <= 3 && n.Ending != transcript.Finished
+		switch {
+		case latest >= 0 && r.Offset < n.Prompts[latest].Offset:
+		case nearEnd:
+			b.addNewer(form{useful, "- " + "“" + head(said, 200) + "”"}, form{fuller, "- “" + ends(said, 380, 120) + "”"})
+		case text.Units(said) > telling && n.Ending != transcript.Finished:
+			b.addNewer(form{background, "- “" + head(said, 260) + "”"})
+		case text.Units(said) > 4*telling:
+			b.addNewer(form{background, "- “" + ends(said, 300, 100) + "”"})
+		}
+	}
+}
+
+func (n *note) lastReply(heading string) {
+	if len(n.Remarks) == 0 {
+		return
+	}
+	said := passage(n.Remarks[len(n.Remarks)-1].Text)
+	if said == "" {
+		return
+	}
+	n.block(handover.SectionSummary, heading).add(
+		form{essential, quoted("", tail(said, 220))},
+		form{core, quoted("", ends(said, 180, 360))},
+		form{useful, quoted("", ends(said, 500, 700))},
+		form{background, quoted("", ends(said, 1400, 1200))},
+	).urge = len(n.Prompts)
+}
