@@ -356,3 +356,17 @@ func TestConcurrentInstallsRegisterOnce(t *testing.T) {
 	w.uninstall(Options{})
 	w.equal(w.read(w.settings), `{"hooks":{}}`)
 }
+
+func TestHooksActive(t *testing.T) {
+	w := newWorld(t)
+	local := w.project + "/.claude/settings.local.json"
+	w.equal(HooksActive(w.project), false)
+	w.write(w.settings, `{"enabledPlugins":{"takeover@takeover":true}}`)
+	w.equal(HooksActive(w.project), true)
+	w.write(local, `{"enabledPlugins":{"takeover@takeover":false}}`)
+	w.equal(HooksActive(w.project), false)
+	w.install(Options{})
+	w.equal(HooksActive(w.project), true)
+	w.write(local, `{"disableAllHooks":true}`)
+	w.equal(HooksActive(w.project), false)
+}

@@ -23,6 +23,11 @@ func HooksInSettings(projectDir, event string) bool {
 	return false
 }
 
+// HooksActive reports whether a session started in projectDir runs takeover's hooks, from its settings or the plugin.
+func HooksActive(projectDir string) bool {
+	return hooksDisabledBy(projectDir) == "" && (HooksInSettings(projectDir, startEvent) || enabledPlugin(projectDir) != "")
+}
+
 // registered is a handler found in settings.
 type registered struct {
 	Handler

@@ -1,0 +1,127 @@
+// Plugin writes the Claude Code plugin and its marketplace file, from the
+// commands and hooks that install uses. Run it from the root of the checkout.
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"takeover/internal/install"
+)
+
+const (
+	pluginDir   = "plugin"
+	launcher    = "${CLAUDE_PLUGIN_ROOT}/launch.sh"
+	description = "Hand work from one Claude Code conversation to the next. Needs the takeover program."
+)
+
+//go:embed launch.sh
+var launchScript string
+
+type owner struct {
+	Name string `json:"name"`
+}
+
+type manifest struct {
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	Description string `json:"description"`
+	Author      owner  `json:"author"`
+}
+
+type marketplace struct {
+	Name        string    `json:"name"`
+	Description string    `json:"description"`
+	Owner       owner     `json:"owner"`
+	Plugins     []listing `json:"plugins"`
+}
+
+type listing struct {
+	Name        string `json:"name"`
+	Source      string `json:"source"`
+	Description string `json:"description"`
+}
+
+func main() {
+	if err := write(generate()); err != nil {
+		fmt.Fprintln(os.Stderr, "plugin:", err)
+		os.Exit(1)
+	}
+}
+
+func write(files map[string]string) error {
+	if _, err := os.Stat("tools/plugin"); err != nil {
+		return fmt.Errorf("run this from the root of the checkout: %w", err)
+	}
+	if err := os.RemoveAll(pluginDir); err != nil {
+		return err
+	}
+	for path, content := range files {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// generate returns each file's content by its path in the checkout.
+func generate() map[string]string {
+	files := map[string]string{
+		pluginDir + "/launch.sh":        launchScript,
+		pluginDir + "/hooks/hooks.json": toJSON(map[string]map[string][]install.Group{"hooks": hooks()}),
+		pluginDir + "/.mcp.json": toJSON(map[string]map[string]install.Server{
+			"mcpServers": {install.Name: {Command: "sh", Args: []string{launcher, install.PluginServerCommand}}},
+		}),
+	}
+	// Only a skill with a name answers to /handover. A plugin's command would be /takeover:handover alone.
+	for _, command := range install.Commands() {
+		files[pluginDir+"/skills/"+command.Name+"/SKILL.md"] = strings.Replace(command.Text, "\n", "\nname: "+command.Name+"\n", 1)
+	}
+	authors := owner{"The takeover authors"}
+	files[pluginDir+"/.claude-plugin/plugin.json"] = toJSON(manifest{install.Name, versionOf(files), description, authors})
+	files[".claude-plugin/marketplace.json"] = toJSON(marketplace{
+		install.Name, "The takeover plugin", authors, []listing{{install.Name, "./" + pluginDir, description}},
+	})
+	return files
+}
+
+// hooks use the shell form, which every version of Claude Code runs, on Windows in Git Bash.
+func hooks() map[string][]install.Group {
+	events := map[string][]install.Group{}
+	for _, h := range install.Hooks() {
+		command := fmt.Sprintf(`exec sh "%s" %s --plugin`, launcher, h.Command)
+		events[h.Event] = []install.Group{{Hooks: []install.Handler{{Type: "command", Command: command, Timeout: float64(h.Timeout)}}}}
+	}
+	return events
+}
+
+// versionOf follows the content, because Claude Code refreshes its copy of a plugin only when the version changes.
+func versionOf(files map[string]string) string {
+	sum := sha256.New()
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		sum.Write([]byte(path + "\x00" + files[path] + "\x00"))
+	}
+	return fmt.Sprintf("0.1.0-h%x", sum.Sum(nil)[:4])
+}
+
+func toJSON(v any) string {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		panic(err)
+	}
+	return out.String()
+}

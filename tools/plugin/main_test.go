@@ -1,0 +1,26 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"testing"
+)
+
+func TestCommittedPluginIsCurrent(t *testing.T) {
+	const fix = "run go run ./tools/plugin and commit the result"
+	checkout, want := os.DirFS("../.."), generate()
+	for path, content := range want {
+		if got, err := fs.ReadFile(checkout, path); err != nil || string(got) != content {
+			t.Errorf("%s is out of date; %s", path, fix)
+		}
+	}
+	err := fs.WalkDir(checkout, pluginDir, func(path string, entry fs.DirEntry, err error) error {
+		if _, generated := want[path]; err == nil && !entry.IsDir() && !generated {
+			t.Errorf("%s is left over; %s", path, fix)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
