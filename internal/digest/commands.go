@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	maxChecks  = 6
+	maxChecks  = 5
 	maxChanges = 5
 	maxFailing = 8
 	maxCommits = 15
@@ -44,6 +45,24 @@ func coreOf(line string) string {
 	return strings.TrimSpace(line)
 }
 
+// noiseless drops what only shaped a command's output: redirections, head, tail and banners.
+func noiseless(line string) string {
+	if strings.Contains(line, "\n") {
+		return line
+	}
+	var kept []string
+	for part := range strings.SplitSeq(line, " && ") {
+		part = strings.ReplaceAll(strings.ReplaceAll(part, " 2>&1", ""), " 2>/dev/null", "")
+		if command, filter, piped := strings.Cut(part, " | "); piped && hasAnyPrefix(filter, "head", "tail") && !strings.ContainsAny(filter, `;|"'`) {
+			part = command
+		}
+		if !hasAnyPrefix(part, `echo "==`, `echo "--`) || strings.Contains(part, ";") {
+			kept = append(kept, part)
+		}
+	}
+	return cmp.Or(strings.Join(kept, " && "), line)
+}
+
 // failing returns the failures that still matter: any check, and anything else from the last two turns.
 func (n *note) failing() []transcript.Command {
 	return without(n.Commands, func(c transcript.Command) bool { return !n.isFailing(c) })
@@ -64,8 +83,9 @@ func (n *note) failures() {
 		if len(failing)-i > 2 {
 			named, shown, detailed = rules, useful, background
 		}
+		outcome := n.failed(c) + n.since(c)
 		line := func(length int) string {
-			return "- " + string(handover.Critical) + " " + n.command(c.Text, length) + " " + n.failed(c) + n.since(c)
+			return "- " + string(handover.Critical) + " " + n.command(c.Text, length) + " " + outcome
 		}
 		b.addNewer(form{named, line(100)}, form{shown, line(160) + n.output(c, 3)}, form{detailed, line(300) + n.output(c, 8)})
 	}
@@ -82,21 +102,30 @@ func (n *note) failed(c transcript.Command) string {
 func (n *note) since(c transcript.Command) string {
 	edited := slices.ContainsFunc(n.Edited, func(f transcript.File) bool { return f.Offset > c.Offset && !f.Time.Before(c.Time) })
 	switch {
-	case edited && c.Outcome == transcript.Failing:
+	case c.Outcome == transcript.Failing && n.variantPassed(c):
+		return "; it has passed since only with other arguments"
+	case c.Outcome == transcript.Failing && edited:
 		return "; files were edited afterwards, but it was not seen to pass"
-	case edited && c.Role == transcript.Check:
+	case c.Role == transcript.Check && edited:
 		return ", before later edits"
 	}
 	return ""
 }
 
+func (n *note) variantPassed(failed transcript.Command) bool {
+	return slices.ContainsFunc(n.Commands, func(c transcript.Command) bool {
+		return c.Outcome == transcript.Passed && c.Offset > failed.Offset && slices.ContainsFunc(c.Steps, func(passed transcript.Step) bool {
+			return slices.ContainsFunc(failed.Steps, func(s transcript.Step) bool { return s.Check && s.Verb == passed.Verb })
+		})
+	})
+}
+
 func (n *note) output(c transcript.Command, lines int) string {
-	said := passage(n.shortPaths(c.Output))
+	said := passage(n.shortPaths(c.Errors(lines)))
 	if said == "" {
 		return ""
 	}
-	all := strings.Split(said, "\n")
-	return "\n" + quoted("  ", strings.Join(all[:min(lines, len(all))], "\n"))
+	return "\n" + quoted("  ", said)
 }
 
 // commands lists the last checks and changes, other than those under Unresolved Issues.
@@ -111,12 +140,14 @@ func (n *note) commands() {
 			continue
 		case lastFailed:
 			first = open
-		case left[c.Role] == 0 || c.Outcome == transcript.Mended || c.Outcome == transcript.NoMatch || n.isRecordedElsewhere(c):
+		case left[c.Role] == 0 || c.Outcome == transcript.NoMatch || n.isRecordedElsewhere(c):
 			continue
 		case c.Role == transcript.Check && left[c.Role] > maxChecks-2:
 			first = rules
 		case c.Role == transcript.Check:
 			first = useful
+		case c.Offset < n.turnStart(recent):
+			first = spare
 		}
 		left[c.Role]--
 		forms := []form{{first, n.outcome(c, 110)}}
@@ -136,20 +167,22 @@ func (n *note) isRecordedElsewhere(c transcript.Command) bool {
 }
 
 func (n *note) outcome(c transcript.Command, length int) string {
-	shown := n.command(c.Text, length)
+	switch c.Outcome {
+	case transcript.Failing:
+		return "- " + n.command(c.Text, length) + " " + n.failed(c)
+	case transcript.NoMatch:
+		return "- " + n.command(c.Text, length) + " ended with no match"
+	}
+	shown, verdict := n.command(noiseless(c.Text), length), " passed"
 	switch {
-	case c.Outcome == transcript.Failing:
-		return "- " + shown + " " + n.failed(c)
-	case c.Outcome == transcript.NoMatch:
-		return "- " + shown + " ended with no match"
 	case c.Outcome == transcript.Unsettled:
 		return "- " + shown + " (outcome not recorded)"
 	case c.Role != transcript.Check:
 		return "- " + shown
-	case c.Output != "":
-		return "- " + string(handover.Info) + " " + shown + " passed" + n.since(c) + ": " + inline(c.Output)
+	case c.Masked:
+		verdict = " showed no failure"
 	}
-	return "- " + string(handover.Info) + " " + shown + " passed" + n.since(c)
+	return "- " + string(handover.Info) + " " + shown + verdict + n.since(c) + strings.TrimSuffix(": "+inline(c.Output), ": ")
 }
 
 func (n *note) commits() {
@@ -163,7 +196,7 @@ func (n *note) commits() {
 		}
 		b.addNewer(form{first, "- " + strings.TrimSpace(inline(c.Hash)+" “"+head(inline(c.Subject), 100)+"”")})
 	}
-	for _, link := range last(n.Links, maxChecks) {
+	for _, link := range last(n.Links, maxCommits) {
 		n.block(handover.SectionCommands, "Pull requests").addNewer(form{history, "- " + unmarked(inline(link.Text))})
 	}
 }

@@ -41,31 +41,47 @@ func (n *note) goalText() string {
 	return n.inheritedGoal()
 }
 
+// goalIsPlan reports whether the session began with a plan approved in the one before.
+func (n *note) goalIsPlan() bool {
+	i := n.goalPrompt()
+	return i != none && n.Plan.Text != "" && n.Plan.Offset == n.Prompts[i].Offset
+}
+
 func (n *note) title() string {
 	title := cmp.Or(n.inheritedTitle(), n.Title)
-	if goal := n.goalText(); title == "" && n.Plan.Text != "" && strings.HasSuffix(goal, n.Plan.Text[max(0, len(n.Plan.Text)-wordSlack):]) {
+	if title == "" && n.goalIsPlan() {
 		title = planTitle(n.Plan.Text)
-	} else if title == "" {
-		title = goal
 	}
-	return cmp.Or(head(strings.TrimLeft(inline(title), "# "), titleLength), "no prompt")
+	return cmp.Or(head(strings.TrimLeft(inline(cmp.Or(title, n.goalText())), "# "), titleLength), "no prompt")
 }
 
 func (n *note) goal() {
-	goal := inline(n.goalText())
+	goal := inline(cmp.Or(passage(n.goalText()), n.goalText()))
 	if goal == "" {
 		return
 	}
 	b := n.block(handover.SectionSummary, "")
-	b.add(
-		form{essential, goalLabel + atLeastOpening(goal, 160)},
-		form{core, goalLabel + head(goal, 420)},
-		form{useful, goalLabel + ends(goal, 700, 200)},
-		form{background, goalLabel + ends(goal, 1500, 400)},
-	).urge = len(n.Prompts)
-	if n.goalPrompt() == none {
-		b.add(form{useful, "(That goal comes from the handover this session began with.)"})
+	it := b.add(form{essential, goalLabel + atLeastOpening(goal, 160)}, form{core, goalLabel + head(goal, 420)})
+	if it.urge = len(n.Prompts); !n.goalIsPlan() { // a plan has a place of its own
+		it.forms = append(it.forms, form{useful, goalLabel + ends(goal, 700, 200)}, form{background, goalLabel + ends(goal, 1800, 500)})
 	}
+	switch i := n.goalPrompt(); {
+	case i == none:
+		b.add(form{useful, "(That goal comes from the handover this session began with.)"})
+	case n.worthTelling(i):
+		b.add(form{background, "First reply: " + head(inline(n.spoken(n.Prompts[i].Reply)), 300)})
+	}
+}
+
+// spoken is a passage of the model's, with links to files made relative.
+func (n *note) spoken(s string) string {
+	return passage(strings.ReplaceAll(s, "]("+n.Root+"/", "]("))
+}
+
+// worthTelling reports whether a prompt has a reply that is not given elsewhere.
+func (n *note) worthTelling(i int) bool {
+	reply := n.Prompts[i].Reply
+	return reply != "" && !n.isLastRemark(reply) && (i+1 == len(n.Prompts) || n.contextOf(i+1) == "")
 }
 
 func atLeastOpening(s string, n int) string {
@@ -102,7 +118,7 @@ func (n *note) earlierPrompts(goal, latest int) {
 	ranks := n.promptRanks(latest)
 	seen := map[string]bool{}
 	for i, p := range n.Prompts[:max(0, latest)] {
-		if i == goal || seen[p.Text] && p.Kind != transcript.Answer && !needsContext(p) || i > 0 && p.Weight == transcript.CarryOn && seen[p.Text] {
+		if i == goal || seen[p.Text] && p.Kind != transcript.Answer && n.contextOf(i) == "" {
 			continue
 		}
 		seen[p.Text] = true
@@ -153,8 +169,8 @@ func (n *note) promptForms(i int, first rank, isRecent bool) []form {
 		medium, long = useful, background
 	}
 	forms = append(forms, form{max(first, medium), line(atLeastOpening(said, 200)) + context})
-	if p.Reply != "" && (i+1 == len(n.Prompts) || !needsContext(n.Prompts[i+1])) && !n.isLastRemark(p.Reply) {
-		context += "\n  - Reply: " + head(inline(passage(p.Reply)), 220)
+	if n.worthTelling(i) {
+		context += "\n  - Reply: " + head(inline(n.spoken(p.Reply)), 220)
 		forms = append(forms, form{max(first, medium+1), line(atLeastOpening(said, 200)) + context})
 	}
 	return append(forms, form{max(first, long), line(ends(said, 380, 120)) + context})
@@ -224,8 +240,10 @@ func (n *note) latestRequest(goal, latest int, unanswered bool) {
 	b := n.block(handover.SectionSummary, latestHeading)
 	if p := n.Prompts[latest]; latest != goal {
 		said, label := cmp.Or(passage(p.Text), inline(p.Text)), ""
-		if p.Kind != transcript.Typed && p.Kind != transcript.Queued {
-			label = n.attributed(p, "") + "\n"
+		if p.Kind == transcript.Queued {
+			label = "Typed while the model was working on the one before:\n"
+		} else if p.Kind != transcript.Typed {
+			label = strings.TrimSpace(n.attributed(p, "")) + "\n"
 		}
 		context := ""
 		if !unanswered && n.contextOf(latest) != "" {
@@ -254,12 +272,12 @@ func (n *note) progress(latest int) {
 	b := n.block(handover.SectionSummary, "Said while working on it")
 	remarks := n.Remarks[:len(n.Remarks)-1]
 	for i, r := range remarks {
-		said := inline(passage(r.Text))
+		said := inline(n.spoken(r.Text))
 		nearEnd := len(remarks)-i <= 3 && n.Ending != transcript.Finished
 		switch {
 		case latest >= 0 && r.Offset < n.Prompts[latest].Offset:
 		case nearEnd:
-			b.addNewer(form{useful, "- " + "“" + head(said, 200) + "”"}, form{fuller, "- “" + ends(said, 380, 120) + "”"})
+			b.addNewer(form{useful, "- “" + head(said, 200) + "”"}, form{fuller, "- “" + ends(said, 380, 120) + "”"})
 		case text.Units(said) > telling && n.Ending != transcript.Finished:
 			b.addNewer(form{background, "- “" + head(said, 260) + "”"})
 		case text.Units(said) > 4*telling:
@@ -272,7 +290,7 @@ func (n *note) lastReply(heading string) {
 	if len(n.Remarks) == 0 {
 		return
 	}
-	said := passage(n.Remarks[len(n.Remarks)-1].Text)
+	said := n.spoken(n.Remarks[len(n.Remarks)-1].Text)
 	if said == "" {
 		return
 	}

@@ -110,7 +110,7 @@ func AfterCompaction(f *transcript.Facts, o Options) string {
 	rest.Tasks = without(f.Tasks, func(t transcript.Task) bool { return !t.Open() })
 	rest.Prompts = without(f.Prompts, func(p transcript.Prompt) bool { return p.Kind == transcript.Unsent })
 	for i := range rest.Prompts {
-		if i+1 == len(rest.Prompts) || !needsContext(rest.Prompts[i+1]) {
+		if i+1 == len(rest.Prompts) || !needsContext(rest.Prompts[i+1]) || !asks(rest.Prompts[i].Reply) {
 			rest.Prompts[i].Reply = ""
 		}
 	}

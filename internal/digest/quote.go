@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -134,4 +135,17 @@ func sentences(s string) []string {
 		}
 	}
 	return without(append(out, strings.TrimSpace(s[start:])), func(sentence string) bool { return sentence == "" })
+}
+
+func after(s, marker string) string {
+	_, rest, _ := strings.Cut(s, marker)
+	return rest
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
 }

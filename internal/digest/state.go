@@ -35,7 +35,7 @@ func (n *note) environment() {
 }
 
 func (n *note) status() {
-	n.block(handover.SectionSummary, "").add(form{essential, "\n" + n.statusLine()})
+	n.block(handover.SectionSummary, "").add(form{essential, n.statusLine()})
 }
 
 // statusLine says how the session stopped.
@@ -52,6 +52,9 @@ func (n *note) statusLine() string {
 		how = "The user refused the last action, and the turn ended there."
 	case transcript.Finished:
 		how = "The last turn was finished."
+		if len(n.runningJobs()) > 0 {
+			how = "The model had answered, but subagents were still at work."
+		}
 	}
 	if n.Stopped == "" {
 		return "Stopped: " + how
@@ -85,11 +88,13 @@ func (n *note) lastSteps() {
 			}
 		}
 	}
-	for _, job := range n.Jobs {
-		if job.Running && job.Offset >= n.turnStart(recent) {
-			n.block(handover.SectionUnresolved, "Subagents that had not reported back").addNewer(form{rules, "- " + head(inline(job.Name), 100)})
-		}
+	for _, job := range n.runningJobs() {
+		n.block(handover.SectionUnresolved, "Subagents that had not reported back").addNewer(form{rules, "- Subagent: " + head(inline(job.Name), 100)})
 	}
+}
+
+func (n *note) runningJobs() []transcript.Job {
+	return without(n.Jobs, func(job transcript.Job) bool { return !job.Running || job.Offset < n.turnStart(recent) })
 }
 
 // turnStart returns the offset of the kth last prompt that began a turn.
@@ -108,7 +113,7 @@ func (n *note) action(a transcript.Action, length int) string {
 	target := head(inline(n.shortPaths(a.Target)), length)
 	switch a.Kind {
 	case transcript.RunCommand:
-		return "Run " + n.command(a.Target, length)
+		return "Run " + n.command(noiseless(a.Target), length)
 	case transcript.EditFile:
 		return "Edit " + code(n.relative(a.Target))
 	case transcript.ViewFile:
@@ -126,7 +131,7 @@ func (n *note) action(a transcript.Action, length int) string {
 	}
 }
 
-const refusalsHeading = "Refused, and so not done"
+const refusalsHeading = "Actions that were refused"
 
 func (n *note) refusals() {
 	b := n.list(handover.SectionNotes, refusalsHeading)
@@ -135,7 +140,11 @@ func (n *note) refusals() {
 		if len(n.Refusals)-i <= 2 {
 			first = rules
 		}
-		b.addNewer(form{first, "- " + n.action(a, 100)}, form{background, "- " + n.action(a, 240)})
+		then := ""
+		if next := slices.IndexFunc(n.Prompts, func(p transcript.Prompt) bool { return p.Offset > a.Offset }); next >= 0 {
+			then = ". The user's next words: “" + head(inline(n.Prompts[next].Text), 80) + "”"
+		}
+		b.addNewer(form{first, "- " + n.action(a, 100)}, form{fuller, "- " + n.action(a, 160) + then})
 	}
 }
 
@@ -173,7 +182,7 @@ func (n *note) priorities() {
 	if len(n.failing()) > 0 {
 		say(adviceFailing)
 	}
-	if next := n.nextTask(); next != "" {
+	if next := n.nextTask(); next != "" && !n.tasksAreOld() {
 		say(adviceTask + head(inline(next), 120))
 	}
 }

@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,14 +10,18 @@ import (
 
 const (
 	completedHeading = "Completed"
-	summaryHeading   = "From the last compaction summary (later work may have overtaken it)"
-	reportsHeading   = "Reported by subagents"
 
 	maxCompleted = 12
 	maxPlanSteps = 20
 )
 
+// tasksAreOld reports whether the model has let its list lie for several turns.
+func (n *note) tasksAreOld() bool { return n.TasksUpdated.Offset < n.turnStart(2) }
+
 func (n *note) tasks() {
+	if n.nextTask() != "" && n.tasksAreOld() {
+		n.block(handover.SectionTasks, "").add(form{rules, "- (The list was not updated in the last turns, so some of it may be done.)"})
+	}
 	for _, group := range []struct{ status, heading string }{{transcript.TaskInProgress, "In Progress"}, {transcript.TaskPending, "Pending"}} {
 		b := n.list(handover.SectionTasks, group.heading)
 		for _, task := range n.Tasks {
@@ -65,7 +68,10 @@ func (n *note) plan() {
 	first := rules
 	switch {
 	case n.Plan.Tracked || n.Plan.Answered && n.Plan.Offset < n.turnStart(recent):
-		n.block(handover.SectionContext, "").add(form{useful, about})
+		it := n.block(handover.SectionContext, "").add(form{useful, about})
+		if said := passage(n.shortPaths(after(n.Plan.Text, "\n"))); n.Plan.Path == "" && n.HasOpenTasks() {
+			it.forms = append(it.forms, form{useful, about + "\n" + quoted("  ", head(said, 1200))}, form{background, about + "\n" + quoted("  ", ends(said, 2800, 400))})
+		}
 		return
 	case n.Plan.Answered:
 		first = useful
@@ -78,7 +84,8 @@ func (n *note) plan() {
 		title, detail := inline(n.shortPaths(step.title)), inline(n.shortPaths(step.detail))
 		it := b.add(form{first, "- " + head(title, 140)})
 		if !n.Plan.Answered {
-			it.forms = append(it.forms, form{fuller, "- " + head(strings.TrimSuffix(title+" — "+detail, " — "), 360)})
+			title = strings.TrimSuffix(title+" — "+detail, " — ")
+			it.forms = append(it.forms, form{fuller, "- " + head(title, 360)}, form{background, "- " + head(title, 700)})
 		}
 	}
 }
@@ -88,10 +95,11 @@ func planTitle(plan string) string {
 	return strings.TrimPrefix(strings.TrimLeft(title, "# "), "Plan: ")
 }
 
-type planStep struct{ title, detail string }
+// A part is a titled piece of a plan or summary.
+type part struct{ title, detail string }
 
 // planSteps finds a plan's steps, in the most explicit form that it uses.
-func planSteps(plan string) []planStep {
+func planSteps(plan string) []part {
 	lines := handover.Lines(plan)
 	bare := func(l handover.Line) string { return strings.TrimLeft(l.Text, "# ") }
 	doing := func(l handover.Line) bool {
@@ -102,21 +110,21 @@ func planSteps(plan string) []planStep {
 		func(l handover.Line) bool {
 			return l.Level > 1 && doing(l) && (isNumbered(bare(l)) || hasAnyPrefix(bare(l), "Step", "Phase", "Task", "Part", "ステップ"))
 		},
-		func(l handover.Line) bool { return l.Level == 3 && doing(l) },
+		func(l handover.Line) bool { return l.Level == 3 && doing(l) && !strings.HasSuffix(l.Text, "?") },
 		func(l handover.Line) bool { return doing(l) && isNumbered(l.Text) },
 		func(l handover.Line) bool { return doing(l) && hasAnyPrefix(l.Text, "- ", "* ") },
 		func(l handover.Line) bool { return l.Level != 1 && strings.TrimSpace(l.Text) != "" },
 	} {
-		var steps []planStep
+		var steps []part
 		inStep := false
 		for _, l := range lines {
 			switch {
 			case l.Code:
-			case isStep(l):
-				steps, inStep = append(steps, planStep{title: strings.TrimPrefix(strings.TrimPrefix(bare(l), "- "), "[ ] ")}), true
+			case isStep(l), l.Level == 2 && len(steps) > 0 && containsAny(strings.ToLower(l.Text), "verif", "検証"):
+				steps, inStep = append(steps, part{title: strings.TrimPrefix(strings.TrimPrefix(bare(l), "- "), "[ ] ")}), true
 			case l.Level > 0:
 				inStep = false
-			case inStep && len(steps[len(steps)-1].detail) < 400:
+			case inStep && len(steps[len(steps)-1].detail) < 700:
 				steps[len(steps)-1].detail += " " + l.Text
 			}
 		}
@@ -131,72 +139,4 @@ func planSteps(plan string) []planStep {
 func isNumbered(line string) bool {
 	rest := strings.TrimLeft(line, "0123456789")
 	return rest != line && hasAnyPrefix(rest, ".", ")", "．")
-}
-
-// summary gives the parts of the last compaction summary that nothing else in the note holds.
-func (n *note) summary() {
-	if n.Summary == "" {
-		return
-	}
-	b := n.block(handover.SectionContext, summaryHeading)
-	parts := summaryParts(n.Summary)
-	for _, want := range []struct {
-		key   string
-		first rank
-	}{
-		{"primary request", rules}, {"key technical", spare}, {"errors and fixes", background}, {"problem solving", background},
-		{"pending task", useful}, {"current work", fuller}, {"next step", fuller},
-	} {
-		if i := slices.IndexFunc(parts, func(p planStep) bool { return strings.Contains(strings.ToLower(p.title), want.key) }); i >= 0 {
-			said := "- " + inline(parts[i].title) + ": " + inline(n.shortPaths(parts[i].detail))
-			b.add(form{want.first, head(said, 320)}, form{min(want.first+2, spare), head(said, 800)})
-		}
-	}
-	if said := passage(n.Summary); len(b.items) == 0 && said != "" {
-		b.add(form{rules, quoted("", head(said, 400))}, form{fuller, quoted("", ends(said, 900, 700))})
-	}
-}
-
-// summaryParts splits a summary at headings such as "7. Pending Tasks:", and drops its code.
-func summaryParts(summary string) []planStep {
-	var parts []planStep
-	for _, l := range handover.Lines(summary) {
-		bare := strings.TrimLeft(l.Text, "#* ")
-		title, detail, _ := strings.Cut(strings.TrimLeft(bare, "0123456789.* "), ":")
-		known := containsAny(strings.ToLower(title), "primary request", "key technical", "files and code", "errors and fixes",
-			"problem solving", "user messages", "pending task", "current work", "next step")
-		switch {
-		case l.Code:
-		case known && (l.Level > 0 || isNumbered(bare)) && !strings.HasPrefix(l.Text, "   "):
-			parts = append(parts, planStep{strings.Trim(title, "* "), strings.TrimLeft(detail, "* ")})
-		case len(parts) > 0:
-			parts[len(parts)-1].detail += " " + l.Text
-		}
-	}
-	return parts
-}
-
-// reports gives the start of what subagents found.
-func (n *note) reports() {
-	b := n.block(handover.SectionDiscoveries, reportsHeading)
-	for _, job := range last(n.Jobs, 5) {
-		if job.Report == "" {
-			continue
-		}
-		first := spare
-		if n.MidWork() && job.Offset >= n.turnStart(1) {
-			first = background
-		}
-		if job.Offset >= n.turnStart(2) {
-			b.addNewer(form{first, "- " + head(inline(cmp.Or(job.Name, "Subagent")), 80) + ": " + head(inline(n.shortPaths(passage(job.Report))), 360)})
-		}
-	}
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
 }

@@ -105,7 +105,7 @@ func (c *collector) edit(file File, at Moment) {
 	if file.Path == "" {
 		return
 	}
-	file.Path = c.hold(file.Path)
+	file.Path = c.holdTo(file.Path, shortText)
 	if i, found := c.editedAt(file.Path); found {
 		known := &c.Edited[i]
 		known.Deleted, known.Rewound = file.Deleted, false
@@ -147,9 +147,9 @@ func (c *collector) view(path string, at Moment) {
 func (c *collector) task(input value, subjectKey string) Task {
 	return Task{
 		Moment:  c.now,
-		Subject: c.hold(input.member(subjectKey).text()),
-		Detail:  c.hold(input.member("description").text()),
-		Status:  c.hold(input.member("status").text()),
+		Subject: c.holdTo(input.member(subjectKey).text(), lineText),
+		Detail:  c.holdTo(input.member("description").text(), lineText),
+		Status:  c.holdTo(input.member("status").text(), lineText),
 	}
 }
 
@@ -163,6 +163,7 @@ func (c *collector) taskList(items value, subjectKey string) call {
 }
 
 func (c *collector) changeTasks(k call) {
+	c.TasksUpdated = k.Moment
 	c.Plan.Tracked = c.Plan.Text != "" && (c.Plan.Tracked || k.Change != updateTask)
 	if k.Change == replaceTasks {
 		for i, task := range k.Tasks {

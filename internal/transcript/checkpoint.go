@@ -43,9 +43,15 @@ func header(body []byte, log *logFile, offset int64) string {
 	return fmt.Sprintf("takeover checkpoint %d %016x", checkpointVersion, sum.Sum64())
 }
 
+func longHash(data []byte) uint64 {
+	sum := fnv.New64a()
+	sum.Write(data)
+	return sum.Sum64()
+}
+
 // hash lets text be compared with later text after redaction has changed it.
 // It is too short to give a secret away.
-func hash[T string | []byte | value](s T) uint32 {
+func hash[T string | []byte](s T) uint32 {
 	h := uint32(2166136261)
 	for i := range len(s) {
 		h = (h ^ uint32(s[i])) * 16777619

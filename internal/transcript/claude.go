@@ -176,14 +176,15 @@ func byMachine(origin value) bool {
 // branchOff handles a rewind: a message with the same parent as an earlier one
 // replaces it and all that followed. It reports false for a record seen before.
 func (c *collector) branchOff(r *record) bool {
-	if r.parent == nil || r.uuid == nil || len(r.parent)+len(r.uuid) > lineText {
+	if r.parent == nil || r.uuid == nil {
 		return true
 	}
+	parent, self := longHash(r.parent), longHash(r.uuid)
 	for _, f := range slices.Backward(c.Forks) {
-		if f.Parent != string(r.parent) {
+		if f.Parent != parent {
 			continue
 		}
-		if f.Self == string(r.uuid) {
+		if f.Self == self {
 			return false
 		}
 		if c.Linked && !r.meta {
@@ -191,7 +192,7 @@ func (c *collector) branchOff(r *record) bool {
 		}
 		break
 	}
-	c.Forks = push(c.Forks, fork{c.now.Offset, string(r.parent), string(r.uuid)}, maxForks)
+	c.Forks = push(c.Forks, fork{c.now.Offset, parent, self}, maxForks)
 	return true
 }
 

@@ -116,6 +116,14 @@ func (c *collector) hold(s string) string {
 	return prefix(head, len(head)-cutMargin) + gap + suffix(tail, len(tail)-cutMargin)
 }
 
+// holdTo is hold for facts that are kept by the hundred, and will be cut to limit.
+func (c *collector) holdTo(s string, limit int) string {
+	if len(s) <= 2*limit {
+		return s
+	}
+	return shorten(c.redact(c.hold(s)), limit)
+}
+
 // shorten keeps both ends of redacted text, in at most limit bytes.
 func shorten(s string, limit int) string {
 	if len(s) <= limit {

@@ -74,7 +74,7 @@ func (c *collector) patchedFiles(script, folder string) []File {
 			files[len(files)-1].Deleted = true
 		}
 		files = append(files, File{
-			Path:    c.hold(resolve(folder, strings.TrimSpace(name))),
+			Path:    c.holdTo(resolve(folder, strings.TrimSpace(name)), shortText),
 			Created: verb == "Add File" || verb == "Move to",
 			Deleted: verb == "Delete File",
 		})

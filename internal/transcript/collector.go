@@ -54,7 +54,7 @@ type queued struct {
 // A fork is a point that the user can rewind to.
 type fork struct {
 	Offset       int64
-	Parent, Self string
+	Parent, Self uint64 // hashes of the ids
 }
 
 // addLine takes in one line of either client's log.
@@ -107,19 +107,15 @@ func (c *collector) prompt(kind PromptKind, said, question string) {
 		return
 	}
 	c.keepMessage(userRole, question, said)
-	p := Prompt{Moment: c.now, Kind: kind, Weight: Weigh(said), Text: c.hold(said), Question: c.hold(question)}
+	p := Prompt{Moment: c.now, Kind: kind, Weight: Weigh(said), Text: strings.Clone(c.holdTo(said, longText)), Question: c.holdTo(question, shortText)}
 	if kind == Answer || kind == Objection {
 		p.Weight = Constraint
-	}
-	if len(p.Text) > 2*longText {
-		c.cleanEach(longText, &p.Text) // hundreds of them are held at once
-		p.Text = strings.Clone(p.Text)
 	}
 	if kind == Typed {
 		c.beginTurn()
 	}
 	c.Prompts = append(c.Prompts, p)
-	if old := len(c.Prompts) - 1 - recentPrompts; old >= 0 {
+	if old := len(c.Prompts) - 1 - recentPrompts; old > 0 {
 		c.Prompts[old].Reply = ""
 	}
 	if len(c.Prompts) > maxPrompts {
@@ -159,8 +155,12 @@ func (c *collector) beginTurn() {
 // end notes how the log would end if it ended here.
 func (c *collector) end(ending Ending) {
 	c.Ending, c.Error = ending, ""
-	if ending == Finished && c.Plan.Text != "" {
-		c.Plan.Answered = true
+	if ending != Finished || c.InHandoff {
+		return
+	}
+	c.Plan.Answered = c.Plan.Text != ""
+	if p, r := len(c.Prompts)-1, len(c.Remarks)-1; p >= 0 && r >= 0 && c.Remarks[r].Offset > c.Prompts[p].Offset {
+		c.Prompts[p].Reply = c.Remarks[r].Text
 	}
 }
 
@@ -176,11 +176,7 @@ func (c *collector) reply(said string) {
 		return
 	}
 	c.keepMessage(assistantRole, "", said)
-	said = c.hold(said)
-	c.Remarks = push(c.Remarks, Remark{c.now, said}, maxRemarks)
-	if n := len(c.Prompts); n > 0 {
-		c.Prompts[n-1].Reply = said
-	}
+	c.Remarks = push(c.Remarks, Remark{c.now, c.hold(said)}, maxRemarks)
 }
 
 const (
@@ -203,6 +199,7 @@ func (c *collector) inherit(delivered string) {
 
 func (c *collector) compacted(summary string) {
 	c.Compactions++
+	c.Compacted = c.now
 	if summary != "" {
 		c.Summary = c.hold(summary)
 	}
@@ -241,7 +238,7 @@ func (c *collector) rewind(offset int64) {
 	if n := len(c.Prompts); len(c.Remarks) == 0 && n > 0 && c.Prompts[n-1].Reply != "" {
 		c.Remarks = []Remark{{c.Prompts[n-1].Moment, c.Prompts[n-1].Reply}}
 	}
-	c.end(Finished)
+	c.Ending, c.Error = Finished, ""
 }
 
 // forgetPresent drops what a skipped stretch of the log has surely made stale.

@@ -24,7 +24,7 @@ func (c *collector) exited(k call, exit int, output string) {
 		}
 	}
 	answeredNo := k.Shell.Asks && (exit == 1 || exit == unknownExit) &&
-		(k.Shell.Role == Look || k.Shell.Masked || strings.TrimSpace(output) == "")
+		(k.Shell.Role == Look || k.Shell.Masked || !mentionsError(output))
 	switch {
 	case k.Shell.Masked && reportsFailure(output):
 		c.ran(k, Failing, exit, output)
@@ -45,7 +45,7 @@ func (c *collector) ran(k call, outcome Outcome, exit int, output string) {
 	if k.InAgent {
 		return
 	}
-	run := Command{Moment: k.Moment, Text: k.Target, Outcome: outcome, Role: k.Shell.Role, Exit: max(exit, 0),
+	run := Command{Moment: k.Moment, Text: k.Target, Outcome: outcome, Role: k.Shell.Role, Masked: k.Shell.Masked, Exit: max(exit, 0),
 		Output: c.hold(output), Steps: slices.Clone(k.Shell.Steps)}
 	if n := len(c.Commands); n > 0 && c.Commands[n-1].Role == Look {
 		c.Commands = c.Commands[:n-1]
@@ -63,32 +63,38 @@ func (c *collector) ran(k call, outcome Outcome, exit int, output string) {
 	c.Commands = append(c.Commands, run)
 }
 
-// replaces reports whether old ran the same thing. A failure stands until a run settles it.
+// replaces reports whether old has nothing to add. A failure stands until a run settles it.
 func (run Command) replaces(old Command) bool {
-	if old.Outcome == Failing && run.Outcome != Failing && run.Outcome != Passed {
+	switch {
+	case old.Outcome == Failing && run.Outcome != Failing:
 		return false
+	case old.Outcome != Failing && run.Outcome == Passed:
+		return !slices.ContainsFunc(old.Steps, func(s Step) bool { return !covered(s, run.Steps) })
 	}
 	return slices.EqualFunc(run.Steps, old.Steps, func(a, b Step) bool { return a.Verb == b.Verb && a.covers(b) && b.covers(a) })
 }
 
-// mend strikes the steps that have now passed from each failing command. Which
-// step failed is unknown, so it takes all its checks or, if it has none, its last step.
-func (c *collector) mend(passed []Step) {
-	covered := func(failed Step) bool {
-		return slices.ContainsFunc(passed, func(s Step) bool { return s.covers(failed) })
+func covered(step Step, passed []Step) bool {
+	for i := range passed {
+		if passed[i].covers(step) {
+			return true
+		}
 	}
-	for i := range c.Commands {
-		old := &c.Commands[i]
-		if old.Outcome != Failing || !slices.ContainsFunc(old.Steps, covered) {
-			continue
-		}
-		mended := covered(old.Steps[len(old.Steps)-1])
-		old.Steps = slices.DeleteFunc(old.Steps, covered)
-		if old.Role == Check {
-			mended = !slices.ContainsFunc(old.Steps, func(s Step) bool { return s.Check })
-		}
-		if mended {
-			old.Outcome, old.Output = Mended, ""
+	return false
+}
+
+// mend forgets the failures that have now passed. Which step of a command failed
+// is unknown, so that takes all its checks or, if it has none, its last step.
+func (c *collector) mend(passed []Step) {
+	nowPasses := func(failed Step) bool { return covered(failed, passed) }
+	c.Commands = slices.DeleteFunc(c.Commands, func(old Command) bool {
+		return old.Outcome == Failing && old.Role != Check && len(old.Steps) > 0 && nowPasses(old.Steps[len(old.Steps)-1])
+	})
+	for i := len(c.Commands) - 1; i >= 0; i-- {
+		if old := &c.Commands[i]; old.Outcome == Failing && old.Role == Check {
+			if old.Steps = slices.DeleteFunc(old.Steps, nowPasses); !slices.ContainsFunc(old.Steps, func(s Step) bool { return s.Check }) {
+				c.Commands = slices.Delete(c.Commands, i, i+1)
+			}
 		}
 	}
 }

@@ -37,9 +37,11 @@ type Facts struct {
 	Inherited      string   // the handover this session began with
 	Summary        string   // the last compaction summary
 	Compactions    int
+	Compacted      Moment // the last time
 
-	Tasks []Task
-	Plan  Plan
+	Tasks        []Task
+	TasksUpdated Moment
+	Plan         Plan
 
 	Edited   []File
 	Viewed   []File // read and never edited
@@ -79,7 +81,7 @@ type Prompt struct {
 	Weight   Weight
 	Text     string
 	Question string `json:",omitempty"` // what an Answer answers, or what an Objection refused
-	Reply    string `json:",omitempty"` // the model's last words before the next prompt; recent prompts only
+	Reply    string `json:",omitempty"` // how the model ended the turn; recent prompts only
 }
 
 // A PromptKind is the route by which a prompt came.
@@ -144,6 +146,7 @@ type Command struct {
 	Text    string
 	Outcome Outcome
 	Role    Role
+	Masked  bool   `json:",omitempty"` // its status was hidden, so the outcome is judged by its output
 	Exit    int    `json:",omitempty"`
 	Output  string `json:",omitempty"` // the telling lines
 	Steps   []Step `json:",omitempty"`
@@ -156,7 +159,6 @@ type Outcome int
 const (
 	Passed    Outcome = iota
 	Failing           // and nothing like it has passed since
-	Mended            // it failed, and passed later
 	NoMatch           // a search or comparison that answered no
 	Unsettled         // interrupted, left running, or run by the user
 )

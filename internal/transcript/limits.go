@@ -29,7 +29,7 @@ const (
 	maxActions    = 8
 	maxRefusals   = 10
 	maxJobs       = 12
-	maxCalls      = 200 // awaiting a result
+	maxCalls      = 100 // awaiting a result
 	maxQueued     = 20
 	maxForks      = 500 // how many prompts back a rewind is seen
 	maxSteps      = 12  // of one command line

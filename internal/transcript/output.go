@@ -8,6 +8,7 @@ import (
 
 const (
 	maxErrorLines  = 8
+	fewLines       = 4 // all are kept
 	maxErrorLine   = 240
 	maxVerdictLine = 100
 )
@@ -17,7 +18,22 @@ func reportsFailure(output string) bool {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
 		if hasAnyPrefix(line, "FAIL", "--- FAIL", "panic: ", "error: ", "error[", "npm ERR!", "npm error", "not ok ", "make: ***", "BUILD FAILED", "** BUILD FAILED") ||
-			containsAny(line, ": error", " error TS", "test result: FAILED", ": undefined: ") || countsFailures(line) {
+			containsAny(line, ": error", " error TS", "test result: FAILED", ": undefined: ") || countsFailures(line) || isDiagnostic(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDiagnostic knows a compiler's "main.go:12:3: message".
+func isDiagnostic(line string) bool {
+	column := after(after(line, ":"), ":")
+	return hasPosition(line) && number(column) > 0 && strings.HasPrefix(after(column, ":"), " ") && !containsAny(line, "warning", "note:")
+}
+
+func mentionsError(output string) bool {
+	for line := range strings.Lines(prefix(output, heldText)) {
+		if errorScore(strings.TrimSpace(line)) > 0 {
 			return true
 		}
 	}
@@ -51,39 +67,43 @@ func tellingLines(output string, outcome Outcome) string {
 	if outcome != Failing {
 		return verdict(lines)
 	}
-	scores := make([]int, len(lines))
+	lines = worstLines(lines, maxErrorLines)
 	for i, line := range lines {
-		scores[i] = errorScore(line)
-		if i > 0 && scores[i] == 0 && errorScore(lines[i-1]) >= namesError {
-			scores[i] = 1 // the detail often follows
+		if len(line) > maxErrorLine {
+			lines[i] = prefix(line, maxErrorLine-len("…")) + "…"
 		}
 	}
-	picked := pick(scores)
-	kept := make([]string, len(picked))
-	for i, n := range picked {
-		if kept[i] = lines[n]; len(kept[i]) > maxErrorLine {
-			kept[i] = prefix(kept[i], maxErrorLine-len("…")) + "…"
-		}
-	}
-	return strings.Join(kept, "\n")
+	return strings.Join(lines, "\n")
 }
 
-// pick returns the places of the best lines, in order. If none stands out, they are the last.
-func pick(scores []int) []int {
+// Errors returns the n most telling lines of a failing command's output.
+func (c Command) Errors(n int) string {
+	return strings.Join(worstLines(strings.Split(c.Output, "\n"), n), "\n")
+}
+
+// worstLines keeps at most n lines, in order. If none names an error, they are the last.
+func worstLines(lines []string, n int) []string {
+	scores := make([]int, len(lines))
 	var places []int
-	stark := len(scores) > maxErrorLines && slices.Max(scores) > 0
-	for i, score := range scores {
-		if !stark || score > 0 {
+	for i, line := range lines {
+		if scores[i] = errorScore(line); scores[i] == 0 && i > 0 && scores[i-1] > 1 {
+			scores[i] = 1 // the detail often follows
+		}
+		if scores[i] > 0 {
 			places = append(places, i)
 		}
 	}
-	if !stark {
-		return places[max(0, len(places)-maxErrorLines):]
+	if len(places) == 0 || len(lines) <= min(n, fewLines) {
+		return lines[max(0, len(lines)-n):]
 	}
 	slices.SortStableFunc(places, func(a, b int) int { return scores[b] - scores[a] })
-	places = places[:min(len(places), maxErrorLines)]
+	places = places[:min(len(places), n)]
 	slices.Sort(places)
-	return places
+	worst := make([]string, len(places))
+	for i, place := range places {
+		worst[i] = lines[place]
+	}
+	return worst
 }
 
 const namesError = 3
@@ -91,11 +111,11 @@ const namesError = 3
 func errorScore(line string) int {
 	lower := strings.ToLower(prefix(line, maxErrorLine))
 	switch {
-	case hasAnyPrefix(lower, "ok ", "✓", "✔", "pass", "--- pass", "=== run", "hint:", "at ", "?", ">") || containsAny(line, " INFO ", " DEBUG ", " WARN "):
+	case hasAnyPrefix(lower, "ok ", "✓", "✔", "pass", "--- pass", "=== run", "hint:", "at ", "?", ">") || containsAny(line, " INFO ", " DEBUG ", " WARN ", "\tpass\t"):
 		return -1
-	case reportsFailure(line) || hasAnyPrefix(lower, "fatal", "error", "conflict", "e  ", "×", "✗", "✖", "●") || containsAny(line, "Error:", "Exception:"):
-		return namesError + 1
-	case hasPosition(line):
+	case line == "FAIL" || hasAnyPrefix(line, "FAIL\t", "make: ***", "npm ERR!", "npm error") || containsAny(lower, "exit status", "task failed"):
+		return namesError - 1 // it only repeats that something failed
+	case reportsFailure(line) || hasPosition(line) || hasAnyPrefix(lower, "fatal", "error", "conflict", "e  ", "×", "✗", "✖", "●") || containsAny(line, "Error:", "Exception:"):
 		return namesError
 	case containsAny(lower, "error", "fail", "cannot", "can't", "could not", "not found", "no such", "denied", "expected", "timed out", "エラー", "失敗"):
 		return namesError - 1

@@ -64,17 +64,19 @@ func roleOf(verb string, args []string) Role {
 	case "ls", "cat", "head", "tail", "grep", "egrep", "rg", "ag", "find", "fd", "wc", "pwd", "echo", "printf", "which",
 		"type", "command", "cd", "tree", "stat", "file", "diff", "cmp", "sort", "uniq", "cut", "tr", "awk", "jq", "nl",
 		"sleep", "true", "false", "test", "[", "[[", "ps", "pgrep", "lsof", "date", "du", "df", "export", "set", "source", ".",
-		"for", "while", "until", "done", "fi", "}", "xargs", "tee", "printenv", "whoami", "uname", "wait", "exit",
+		"for", "while", "until", "done", "fi", "}", "xargs", "tee", "printenv", "whoami", "uname", "man", "wait", "exit",
 		"Get-Content", "Get-ChildItem", "Select-String", "go version", "go doc", "go env", "go list", "takeover show",
 		"git status", "git log", "git diff", "git show", "git branch", "git rev-parse", "git remote", "git grep", "git blame",
-		"git ls-files", "git ls-tree", "git check-ignore", "git merge-base", "git rev-list", "git add", "git fetch", "gh api":
+		"git ls-files", "git ls-tree", "git check-ignore", "git merge-base", "git rev-list", "git add", "git fetch":
 		return Look
 	case "make", "pytest", "jest", "vitest", "mocha", "rspec", "tsc", "mypy", "pyright", "tox", "rubocop", "phpunit",
 		"ctest", "ninja", "xcodebuild", "go vet", "cargo clippy", "mvn verify", "mvn package", "gh pr checks", "playwright":
 		return Check
 	}
 	switch {
-	case hasAnyPrefix(verb, "gh ") && containsAny(verb, " view", " list", " diff", " status"):
+	case hasAnyPrefix(verb, "gh ") && containsAny(verb, " view", " list", " diff", " status"),
+		hasAnyPrefix(verb, "gh api") && !slices.ContainsFunc(args, func(arg string) bool { return hasAnyPrefix(arg, "-X", "-f", "-F", "--method") }),
+		slices.Contains(args, "--version"), slices.Contains(args, "--help"):
 		return Look
 	case !hasAnyPrefix(verb, "git ", "gh ") && containsAny(verb, "test", "lint", "check", "build", "compile", "verify"):
 		return Check

@@ -184,7 +184,9 @@ func (c *collector) result(log *logFile, path string) (*Facts, error) {
 	}
 	c.clean()
 	c.addUnsent()
-	c.Path = path
+	if c.Path = path; !filepath.IsAbs(path) {
+		c.Path, _ = filepath.Abs(path) // without a working folder, the path goes unsaid
+	}
 	c.Ended = c.Latest
 	for line := range log.backward(chunkSize) {
 		if c.record.parse(line, false) && c.record.timestamp != nil {

@@ -28,29 +28,39 @@ type shell struct {
 // A Step is one program run by a command line. It holds short hashes in place
 // of words, which could be secrets.
 type Step struct {
-	Verb   uint32   // the program and its subcommand
-	Args   []uint16 `json:",omitempty"` // none means everything
-	Folder uint16   `json:",omitempty"`
-	Check  bool     `json:",omitempty"`
-	Narrow bool     `json:",omitempty"` // a filter picks some of the tests
+	Verb    uint32     // the program and its subcommand
+	Targets [][]uint16 `json:",omitempty"` // each split like a path; none means everything
+	Filter  uint16     `json:",omitempty"` // picks some of the tests
+	Folder  uint16     `json:",omitempty"`
+	Check   bool       `json:",omitempty"`
 }
 
 // covers reports whether the success of s shows that failed would pass now.
 func (s Step) covers(failed Step) bool {
 	switch {
-	case s.Verb != failed.Verb || s.Folder != failed.Folder && s.Folder != 0 && failed.Folder != 0:
+	case s.Folder != failed.Folder && s.Folder != 0 && failed.Folder != 0:
 		return false
-	case slices.Equal(s.Args, failed.Args):
-		return true
-	case !s.Check || s.Narrow:
+	case s.Verb != failed.Verb:
+		// A commit concludes a merge that stopped at a conflict.
+		return s.Verb == hash("git commit") && (failed.Verb == hash("git merge") || failed.Verb == hash("git cherry-pick"))
+	case s.Filter != 0 && s.Filter != failed.Filter:
 		return false
+	case !s.Check || len(failed.Targets) == 0:
+		return slices.EqualFunc(s.Targets, failed.Targets, slices.Equal)
 	}
-	missing := func(arg uint16) bool { return !slices.Contains(s.Args, arg) }
-	targets := failed.Args
-	if failed.Narrow {
-		targets = targets[:len(targets)-1]
+	return len(s.Targets) == 0 || !slices.ContainsFunc(failed.Targets, func(target []uint16) bool { return !s.reaches(target) })
+}
+
+// reaches reports whether one of the step's targets is target or a folder above it, from any working folder.
+func (s Step) reaches(target []uint16) bool {
+	for _, own := range s.Targets {
+		for start := 0; start+len(own) <= len(target); start++ {
+			if slices.Equal(own, target[start:start+len(own)]) {
+				return true
+			}
+		}
 	}
-	return len(s.Args) == 0 || len(targets) > 0 && !slices.ContainsFunc(targets, missing)
+	return false
 }
 
 func folderMark(folder string) uint16 {
@@ -94,113 +104,33 @@ func newStep(verb string, args []string, role Role, folder uint16) Step {
 	if hasAnyPrefix(verb, "git ", "gh ") {
 		return step // a retry seldom has the same message or flags
 	}
-	var filter string
 	for i := 0; i < len(args); i++ {
-		switch flag, attached, _ := strings.Cut(args[i], "="); {
+		switch flag, filter, _ := strings.Cut(args[i], "="); {
 		case step.Check && isFilter(flag):
-			if filter = attached; filter == "" && i+1 < len(args) {
+			if filter == "" && i+1 < len(args) {
 				i++
 				filter = args[i]
 			}
-		case strings.HasPrefix(flag, "-"), step.Check && (flag == "." || flag == "./..." || number(flag) != 0):
+			step.Filter = uint16(hash(filter)) | 1
+		case step.Check && (flag == "-o" || flag == "-timeout" || flag == "--timeout") && filter == "":
+			i++
+		case strings.HasPrefix(flag, "-"), step.Check && number(flag) != 0:
 		default:
-			step.Args = append(step.Args, uint16(hash(strings.Trim(args[i], "./"))))
+			if target := splitTarget(args[i]); len(target) > 0 {
+				step.Targets = append(step.Targets, target)
+			}
 		}
-	}
-	if step.Narrow = filter != ""; step.Narrow {
-		step.Args = append(step.Args, uint16(hash(filter)))
 	}
 	return step
 }
 
-// A simpleCommand is the words between two operators.
-type simpleCommand struct {
-	words  []string
-	joint  byte // what precedes it: '&' for &&, '|' for a pipe, else ';'
-	writes bool // to a file
-}
-
-// splitShell follows quotes and here-documents, and no other shell grammar.
-func splitShell(line string) []simpleCommand {
-	var (
-		commands []simpleCommand
-		current  = simpleCommand{joint: '&'}
-		heredoc  string
-	)
-	flush := func(joint byte) {
-		if len(current.words) > 0 {
-			commands = append(commands, current)
-			current = simpleCommand{joint: joint}
+// splitTarget hashes the parts of a path or test id. "." and "./..." have none.
+func splitTarget(word string) []uint16 {
+	var parts []uint16
+	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '/' || r == '\\' || r == ':' }) {
+		if strings.Trim(part, ".") != "" && len(parts) < maxStepWords {
+			parts = append(parts, uint16(hash(part)))
 		}
 	}
-	for line != "" && len(commands) < 4*maxSteps {
-		switch b := line[0]; {
-		case hasAnyPrefix(line, "\\\n"):
-			line = line[2:]
-		case b == ' ' || b == '\t' || b == '\r' || b == '(' || b == ')':
-			line = line[1:]
-		case b == '#':
-			line = line[len(line)-len(strings.TrimLeftFunc(line, func(r rune) bool { return r != '\n' })):]
-		case b == '\n' && heredoc != "":
-			line, heredoc = after(line, "\n"+heredoc), ""
-			flush(';')
-		case strings.HasPrefix(line, "&&"):
-			line = line[2:]
-			flush('&')
-		case strings.HasPrefix(line, "||"):
-			line = line[2:]
-			flush(';')
-		case b == '|':
-			line = line[1:]
-			flush('|')
-		case b == ';' || b == '\n' || b == '&' && !strings.HasPrefix(line, "&>"):
-			line = line[1:]
-			flush(';')
-		case b == '<' || b == '>' || b == '&' || hasAnyPrefix(line, "2>", "1>"):
-			rest := strings.TrimLeft(line[1:], "<>&-")
-			var target string
-			operator := line[:len(line)-len(rest)]
-			target, line = cutWord(strings.TrimLeft(rest, " "))
-			if operator == "<<" || operator == "<<-" {
-				heredoc = target
-			}
-			current.writes = current.writes || b == '>' && !strings.Contains(operator, "&") && !hasAnyPrefix(target, "/dev/", "/tmp/")
-		default:
-			var word string
-			if word, line = cutWord(line); len(current.words) < maxStepWords {
-				current.words = append(current.words, word)
-			}
-		}
-	}
-	flush(';')
-	return commands
-}
-
-// cutWord takes one word, with any quotes and substitutions inside it, off the front of line.
-func cutWord(line string) (word, rest string) {
-	var quote byte
-	depth, i := 0, 0
-	for ; i < len(line); i++ {
-		switch b := line[i]; {
-		case b == '\\' && quote != '\'':
-			i++
-		case quote == '"' && strings.HasPrefix(line[i:], "$(cat <<"):
-			// The usual way to give a commit message, in which quotes need not pair up.
-			marker := identifier(strings.TrimLeft(line[i+len("$(cat <<"):], `-'" `))
-			i += max(0, strings.Index(line[i:], "\n"+marker))
-		case quote != 0:
-			if b == quote {
-				quote = 0
-			}
-		case b == '\'' || b == '"':
-			quote = b
-		case b == '(':
-			depth++
-		case b == ')' && depth > 0:
-			depth--
-		case depth == 0 && strings.IndexByte(" \t\r\n;&|<>)", b) >= 0:
-			return strings.Trim(line[:i], `'"`), line[i:]
-		}
-	}
-	return strings.Trim(line, `'"`), ""
+	return parts
 }

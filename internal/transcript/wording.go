@@ -20,6 +20,9 @@ const (
 // maxLightPrompt is the length, in characters, past which a prompt says something.
 const maxLightPrompt = 80
 
+// weighedText is how much of a prompt's two ends is weighed. What lies between is mostly pasted.
+const weighedText = 600
+
 // The lists of words are separated by spaces, with one at each end.
 const (
 	// Beginnings of words for "continue".
@@ -40,7 +43,7 @@ const (
 
 // Weigh judges a prompt by its words.
 func Weigh(prompt string) Weight {
-	lower := strings.ToLower(prefix(prompt, shortText))
+	lower := strings.ToLower(shorten(prompt, weighedText))
 	if hasAnyPrefix(lower+" ", "/takeover ", "/takeover:takeover ") {
 		return CarryOn
 	}

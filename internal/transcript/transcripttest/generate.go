@@ -1,0 +1,137 @@
+package transcripttest
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+)
+
+// Write writes a working session of at least size bytes, the same for the same
+// seed. Its proportions follow real logs: lines of about 2.5 KB on average, some
+// 60% of the bytes in tool results and 30% in the model's records.
+func Write(w io.Writer, size int64, seed uint64) error {
+	g := generator{Rand: rand.New(rand.NewPCG(seed, seed))}
+	for written, steps := int64(0), 0; written < size; steps-- {
+		if steps <= 0 {
+			g.turn(written == 0)
+			steps = 3 + g.IntN(24)
+		}
+		g.step()
+		n, err := g.log.WriteTo(w)
+		if err != nil {
+			return err
+		}
+		written += n
+	}
+	return nil
+}
+
+type generator struct {
+	*rand.Rand
+	log Log
+}
+
+func (g *generator) turn(first bool) {
+	if !first {
+		g.log.Reply(g.prose(30 + g.IntN(200)))
+		g.log.Record(`"type":"system","subtype":"turn_duration","durationMs":23355,"isMeta":false`)
+	}
+	if !first && g.IntN(15) == 0 {
+		g.log.Summary("1. Primary Request and Intent:\n" + g.prose(300) + "\n7. Pending Tasks:\n" + g.prose(60) + "\n8. Current Work:\n" + g.prose(900))
+	}
+	g.log.Line(`{"type":"file-history-snapshot","messageId":` + uuid(g.log.records) + `,"snapshot":{"trackedFileBackups":{}},"isSnapshotUpdate":false}`)
+	switch kind := g.IntN(10); {
+	case kind == 0 && !first:
+		g.log.User("ok, go on")
+	case kind == 1:
+		g.log.User("No, don't touch " + g.file() + ". " + g.prose(12))
+	case kind == 2:
+		g.log.User(g.prose(10) + "\n\n" + g.testOutput(30, true))
+	case kind == 3:
+		g.log.User(g.file() + " のエラー処理を直して、テストも追加してください。")
+	default:
+		g.log.User(g.prose(6 + g.IntN(40)))
+	}
+	g.log.Record(`"attachment":{"type":"skill_listing","content":` + Quote(g.prose(600)) + `},"type":"attachment"`)
+}
+
+func (g *generator) step() {
+	if g.IntN(3) == 0 {
+		g.log.Think(g.prose(g.IntN(120)), strings.Repeat("EvoKCmMIDhgCKkBI", 20+g.IntN(80)))
+	}
+	if g.IntN(2) == 0 {
+		g.log.Say(g.prose(8 + g.IntN(30)))
+	}
+	switch kind := g.IntN(20); {
+	case kind < 5:
+		g.log.View(g.file(), g.source(20+g.IntN(300)))
+	case kind < 10:
+		g.log.edit(g.file(), g.source(1+g.IntN(15)), g.source(1+g.IntN(25)), g.source(50+g.IntN(400)))
+	case kind < 13:
+		g.log.Bash("grep -rn "+g.word()+" internal | head -40", 0, g.source(g.IntN(40)))
+	case kind < 15:
+		g.log.Bash("go test ./internal/"+g.word()+"/ 2>&1 | tail -30", 0, g.testOutput(1+g.IntN(30), false))
+	case kind < 16:
+		g.log.Bash("go test ./...", 1, g.testOutput(10+g.IntN(60), true))
+	case kind < 17:
+		g.log.Bash("go vet ./... && go test ./...", 0, g.testOutput(25, false))
+	case kind < 18:
+		subject := g.prose(7)
+		g.log.Bash(`git add -A && git commit -m "`+subject+`"`, 0, fmt.Sprintf("[main %07x] %s\n 3 files changed", g.IntN(1<<28), subject))
+	default:
+		g.log.Todos(g.prose(7), "completed", g.prose(9), "in_progress", g.prose(6), "pending", g.prose(8), "pending")
+	}
+}
+
+const vocabulary = "the a to of in and it is for with handler parser request cache retry session config error test file value " +
+	"update remove check return build index client server queue timeout buffer schema router worker stream import rename move"
+
+func (g *generator) word() string {
+	start := strings.LastIndexByte(vocabulary[:g.IntN(len(vocabulary))], ' ') + 1
+	word, _, _ := strings.Cut(vocabulary[start:], " ")
+	return word
+}
+
+func (g *generator) file() string { return "internal/" + g.word() + "/" + g.word() + ".go" }
+
+func (g *generator) prose(words int) string {
+	var out strings.Builder
+	for i := range words {
+		out.WriteString(g.word())
+		if i%14 == 13 {
+			out.WriteByte('.')
+		}
+		out.WriteByte(' ')
+	}
+	return strings.TrimRight(out.String(), ". ") + "."
+}
+
+// source has a pair of quotes on one line in five, which is what costs a JSON reader.
+func (g *generator) source(lines int) string {
+	var out strings.Builder
+	for i := range lines {
+		switch i % 5 {
+		case 0:
+			out.WriteString("\tif err := " + g.word() + "." + g.word() + "(ctx); err != nil {\n")
+		case 1:
+			out.WriteString("\t\treturn fmt.Errorf(\"" + g.word() + " " + g.word() + ": %w\", err)\n")
+		case 2:
+			out.WriteString("\t}\n")
+		default:
+			out.WriteString("\t" + g.word() + " := " + g.word() + "[" + g.word() + "] // " + g.word() + " " + g.word() + "\n")
+		}
+	}
+	return out.String()
+}
+
+func (g *generator) testOutput(lines int, fails bool) string {
+	var out strings.Builder
+	for i := range lines {
+		if fails && i == lines/2 {
+			fmt.Fprintf(&out, "--- FAIL: Test%s (0.01s)\n    %s_test.go:%d: got 3, want 4\nFAIL\n", g.word(), g.word(), 1+g.IntN(300))
+		}
+		fmt.Fprintf(&out, "ok  \texample.com/project/internal/%s\t0.%03ds\n", g.word(), g.IntN(1000))
+	}
+	return out.String()
+}
