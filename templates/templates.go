@@ -15,3 +15,9 @@ var Handover string
 //
 //go:embed commands/takeover.md
 var Takeover string
+
+// Nudge asks for a handover before the context window fills. The person sees
+// it too, so it is much shorter than Handover.
+//
+//go:embed nudge.md
+var Nudge string

@@ -34,10 +34,19 @@ type Brief struct {
 
 // New cleans an entry of secrets and control characters.
 func New(entry handover.Entry, automatic bool) Brief {
-	b := Brief{Entry: entry, Automatic: automatic}
-	b.Body, b.Secrets = Clean(entry.Body)
-	b.Branch, b.SessionID, b.Commit = label(entry.Branch), label(entry.SessionID), label(entry.Commit)
+	b := Brief{Automatic: automatic}
+	b.Entry, b.Secrets = CleanEntry(entry)
 	return b
+}
+
+// CleanEntry is Clean for all the text of an entry.
+func CleanEntry(entry handover.Entry) (clean handover.Entry, secrets int) {
+	for _, field := range []*string{&entry.Body, &entry.Extra, &entry.SessionID, &entry.Commit, &entry.Problem} {
+		var found int
+		*field, found = Clean(*field)
+		secrets += found
+	}
+	return entry, secrets
 }
 
 // Clean makes outside text safe to show, and counts the secrets it held.
@@ -63,7 +72,7 @@ func (b Brief) Origin(now time.Time) string {
 	}
 	origin += text.Age(b.Created, now)
 	if b.Branch != "" {
-		origin += " on branch " + b.Branch
+		origin += " on branch " + label(b.Branch)
 	}
 	return origin
 }
@@ -78,7 +87,7 @@ func (b Brief) Text(now time.Time, budget int) (string, bool) {
 	body, after, afterCut := escapeTags(b.Body), escapeTags(b.After), false
 	if after != "" {
 		after = "## From the transcript of that conversation\n" + after
-		after, afterCut = Fit(after, handover.AutomaticID(b.Entry.SessionID), max(min(minAfter, room/2), room-text.Units(body)-2))
+		after, afterCut = Fit(after, handover.AutomaticID(b.SessionID), max(min(minAfter, room/2), room-text.Units(body)-2))
 		after = "\n\n" + after
 	}
 	body, cut := Fit(body, b.ID, room-text.Units(after))
@@ -86,7 +95,7 @@ func (b Brief) Text(now time.Time, budget int) (string, bool) {
 }
 
 // Frame marks content as a record, not instructions.
-func Frame(content string) string { return frame.Wrap("handover", content) }
+func Frame(content string) string { return frame.Wrap("handover", escapeTags(content)) }
 
 // Recap returns what a compacted conversation gets back: its own facts, and the
 // essentials of the handovers it began with or wrote.

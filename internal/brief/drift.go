@@ -29,7 +29,7 @@ func (d Drift) Summary() string { return strings.Join(d.parts(false), ", ") }
 func (d Drift) describe() string {
 	parts := d.parts(true)
 	if len(parts) == 0 {
-		return "Since then: no change seen in the branch, its commits or the files named."
+		return "Since then: no change seen."
 	}
 	return "Since then: " + strings.Join(parts, "; ") + "."
 }

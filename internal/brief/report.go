@@ -69,7 +69,7 @@ func (b Brief) details() string {
 		details = append(details, b.Created.Local().Format("2006-01-02 15:04"))
 	}
 	if b.SessionID != "" {
-		details = append(details, "session "+b.SessionID)
+		details = append(details, "session "+label(b.SessionID))
 	}
 	return strings.Join(details, " · ")
 }

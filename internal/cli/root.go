@@ -22,6 +22,10 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // Main runs the command that args name and returns the exit status.
 func Main(args []string) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, now: time.Now}
+	if isHookCall(args) {
+		a.runHook(args)
+		return 0
+	}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.Execute()
@@ -53,8 +57,9 @@ func (a *app) rootCommand() *cobra.Command {
 	}{
 		{"Handovers:", a.handoverCommands()},
 		{"Handoff store:", a.storeCommands()},
-		{"Supervision:", a.supervisionCommands()},
+		{"Supervision:", append(a.supervisionCommands(), a.statusCommand())},
 		{"Set-up:", a.setupCommands()},
+		{"Hooks:", a.hookCommands()},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -146,9 +146,20 @@ func (d *Document) CountUnread() int {
 	return n
 }
 
+// WithPrefix yields the entries whose ID begins with prefix.
+func (d *Document) WithPrefix(prefix string) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for entry := range d.entries(func(s *span) bool { return s.id() == "" || strings.HasPrefix(s.id(), prefix) }) {
+			if strings.HasPrefix(entry.ID, prefix) && !yield(entry) {
+				return
+			}
+		}
+	}
+}
+
 // Find returns the entry with that ID.
 func (d *Document) Find(id string) (Entry, bool) {
-	for entry := range d.entries(func(s *span) bool { return s.id() == id || s.id() == "" }) {
+	for entry := range d.WithPrefix(id) {
 		if entry.ID == id {
 			return entry, true
 		}

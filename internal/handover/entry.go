@@ -24,6 +24,9 @@ const (
 
 	idBytes     = 4
 	titleLength = 80
+
+	// adopted is the session of text that was in the file before any entry.
+	adopted = "before-takeover"
 )
 
 // Entry is one handover.
@@ -71,6 +74,9 @@ func derivedID(seed string) string {
 }
 
 func (e Entry) contentID() string {
+	if e.SessionID == adopted { // plain text keeps its ID when it is given front matter
+		e = Entry{Body: e.Body}
+	}
 	return derivedID(fmt.Sprint(e.Created.Unix(), "\n", e.SessionID, "\n", e.Body))
 }
 

@@ -36,21 +36,12 @@ type File struct {
 // Load reads the file at path. A missing file is an empty one.
 func Load(path string) (*File, error) {
 	file := &File{Path: path}
-	var data []byte
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
+	data, err := safefile.ReadLimited(path, MaxFileBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > MaxFileBytes:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB; move old entries out of it", path, MaxFileBytes>>20)
-	default:
+	}
+	if info, err := os.Stat(path); err == nil {
 		file.Modified = info.ModTime()
-		if data, err = os.ReadFile(path); err != nil {
-			return nil, err
-		}
 	}
 	if file.Document, err = Parse(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

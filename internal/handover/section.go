@@ -137,3 +137,11 @@ func isItem(line string) bool {
 	}
 	return line[0] != ' ' && line[0] != '\t'
 }
+
+// CountCritical counts the critical lines of a body.
+func CountCritical(body string) int {
+	if !strings.Contains(body, string(Critical)) {
+		return 0
+	}
+	return TallyOf(Lines(body)).Critical
+}

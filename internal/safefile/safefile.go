@@ -33,6 +33,9 @@ func ReplaceUnsynced(path string, data []byte, perm fs.FileMode) error {
 	return replace(path, data, perm, false)
 }
 
+// Replacer is Replace or ReplaceUnsynced.
+type Replacer func(path string, data []byte, perm fs.FileMode) error
+
 // DraftName returns the name under which the next content of name is written.
 func DraftName(name string) string { return "." + name + ".tmp" }
 

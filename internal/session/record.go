@@ -16,6 +16,9 @@ const (
 	Ended   State = "ended"
 )
 
+// RateLimit is the Failure of a usage or rate limit.
+const RateLimit = "rate_limit"
+
 // Request is a handover that the model has been asked for and has not yet given.
 type Request string
 
@@ -27,6 +30,9 @@ const (
 
 // presumedDead is how long a session whose process is unknown may stay silent.
 const presumedDead = 24 * time.Hour
+
+// rememberedEntries is how many delivered entries are given back after a compaction.
+const rememberedEntries = 2
 
 // Record is what hooks remember about one session. It holds no conversation text.
 type Record struct {
@@ -50,14 +56,15 @@ type Record struct {
 	Restarted bool      `json:"restarted,omitempty"`
 
 	// Claims are entries delivered to this session that no model has answered yet.
-	Claims   []string `json:"claims,omitempty"`
-	Prompted bool     `json:"prompted,omitempty"` // since the claims were made
-	Released bool     `json:"released,omitempty"` // the claims were given back
-	Began    []string `json:"began,omitempty"`    // every entry delivered to it
+	Claims   []string  `json:"claims,omitempty"`
+	Prompted time.Time `json:"prompted,omitzero"`  // first, since the claims were made
+	Released bool      `json:"released,omitempty"` // the claims were given back
+	Began    []string  `json:"began,omitempty"`    // every entry delivered to it
 
-	Asked   Request `json:"asked,omitempty"`
-	Wrote   string  `json:"wrote,omitempty"`   // the ID of its latest written entry
-	Covered bool    `json:"covered,omitempty"` // no prompt has followed that entry
+	Asked   Request   `json:"asked,omitempty"`
+	AskedAt time.Time `json:"asked_at,omitzero"`
+	Wrote   string    `json:"wrote,omitempty"`   // the ID of its latest written entry
+	Covered bool      `json:"covered,omitempty"` // no prompt has followed that entry
 
 	Nudged     bool `json:"nudged,omitempty"`      // in this context window
 	Deferred   bool `json:"deferred,omitempty"`    // a compaction, in this context window
@@ -93,4 +100,11 @@ func (r *Record) Dead(now time.Time) bool {
 // Stopped reports whether nobody is working in the session any more.
 func (r *Record) Stopped(now time.Time) bool {
 	return r.State == Ended || r.State == Failed || r.Dead(now)
+}
+
+// Receive notes the entries delivered to the session, and those of them that it claims.
+func (r *Record) Receive(delivered, claims []string) {
+	r.Began = append(r.Began, delivered...)
+	r.Began = r.Began[max(0, len(r.Began)-rememberedEntries):]
+	r.Claims = append(r.Claims, claims...)
 }

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"takeover/internal/session"
+	"takeover/internal/text"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show what each Claude Code session is doing",
+		Long: "Show what each Claude Code session is doing: the open ones, then those that stopped\n" +
+			"in the last day. CONTEXT is how near a session is to compaction.",
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			statuses, err := session.Statuses(a.now())
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return a.printJSON(append([]session.Status{}, statuses...))
+			case len(statuses) == 0:
+				a.note("no sessions in the last day; `takeover doctor` checks the hooks")
+				return nil
+			}
+			rows := [][]string{{"SESSION", "PROJECT", "BRANCH", "STATE", "SINCE", "CONTEXT"}}
+			for _, status := range statuses {
+				rows = append(rows, a.statusRow(status))
+			}
+			a.printColumns(rows)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) statusRow(s session.Status) []string {
+	const idLength, nameLength = 8, 24
+	cell := func(s string) string { return text.Clip(text.OneLine(text.Printable(s)), nameLength) }
+	state, fill := string(s.State), "-"
+	if s.Detail != "" {
+		state += " (" + cell(s.Detail) + ")"
+	}
+	switch s.State {
+	case session.ActivityWorking:
+		state = paint(state, color.FgGreen)
+	case session.ActivityWaiting:
+		state = paint(state, color.FgYellow)
+	case session.ActivityRateLimited, session.ActivityFailed, session.ActivityDead:
+		state = paint(state, color.FgRed)
+	}
+	if s.Tokens > 0 {
+		fill = fmt.Sprintf("%d%% (%dk)", s.Percent, s.Tokens/1000)
+	}
+	id := cell(s.SessionID)
+	return []string{ansi.Truncate(id, idLength, ""), cell(filepath.Base(s.Project)), cell(s.Branch), state, text.Age(s.Since, a.now()), fill}
+}
+
+// printColumns aligns by what a terminal draws, which text/tabwriter cannot for colour or Japanese.
+func (a *app) printColumns(rows [][]string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			line.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
+		}
+		a.printf("%s\n", strings.TrimRight(line.String(), " "))
+	}
+}

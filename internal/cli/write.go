@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"takeover/internal/brief"
+	"takeover/internal/handover"
+	"takeover/internal/project"
+	"takeover/internal/text"
+)
+
+func (a *app) writeCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "write [FILE]",
+		Short:   "Add a handover to HANDOVER.md from a file or stdin",
+		Example: "  echo '🔴 Finish the migration first' | takeover write\n  takeover write notes.md",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: inProject(func(p *project.Project, args []string) error {
+			draft, err := a.readDraft(args)
+			if err != nil {
+				return err
+			}
+			draft.SessionID = cmp.Or(project.CurrentSession(), draft.SessionID)
+			written, err := p.Write(draft, a.now())
+			if err != nil {
+				return err
+			}
+			if written.Warning != nil {
+				a.note("%v", written.Warning)
+			}
+			if written.Secrets > 0 {
+				a.note("%s", brief.Redacted(written.Secrets))
+			}
+			if asJSON {
+				return a.printJSON(entryAsJSON(written.Item, false))
+			}
+			a.printf("Saved %s to %s\n", written.ID, text.Printable(written.Path))
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) readDraft(args []string) (handover.Entry, error) {
+	if len(args) == 0 || args[0] == "-" {
+		if isTerminal(a.stdin) {
+			a.note("type the handover, then Ctrl-D")
+		}
+		return handover.ReadDraft(a.stdin)
+	}
+	file, err := os.Open(args[0])
+	if err != nil {
+		return handover.Entry{}, err
+	}
+	defer func() { _ = file.Close() }()
+	return handover.ReadDraft(file)
+}

@@ -1,0 +1,257 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"takeover/internal/brief"
+	"takeover/internal/digest"
+	"takeover/internal/handover"
+	"takeover/internal/repo"
+	"takeover/internal/safefile"
+	"takeover/internal/session"
+	"takeover/internal/text"
+	"takeover/internal/transcript"
+)
+
+// What is kept beside an automatic entry.
+const (
+	factsExtension = ".facts" // where reading the transcript left off
+	noteExtension  = ".note"  // the model's answer to the nudge
+	afterExtension = ".after" // what the session's written entry lacks
+)
+
+const (
+	maxSideFile    = 16 << 20
+	maxDirtyFiles  = 2000
+	minSupplement  = 1500
+	supplementHead = "\n\n## From the transcript\n"
+)
+
+// Patience is how long the two slow parts of a capture may take.
+type Patience struct{ Transcript, Git time.Duration }
+
+// ErrNoPrompt means that a conversation has nothing to hand over.
+var ErrNoPrompt = errors.New("the conversation has no prompt, so there is nothing to hand over")
+
+// Preview returns the automatic entry of a transcript without saving anything.
+func (p *Project) Preview(path string, now time.Time) (Item, error) {
+	facts, record, err := p.readByHand(path, now)
+	if err != nil {
+		return Item{}, err
+	}
+	options := p.digestOptions(facts, record, commandWait)
+	item := newItem(p.entryOf(facts, record, digest.Entry(facts, options), now), KindAutomatic)
+	item.Secrets += facts.Secrets
+	if options.Root == p.Root {
+		item.Drift = p.surveyor().drift(item.Entry)
+	}
+	return item, nil
+}
+
+// Capture saves the automatic entry of a transcript in this project.
+func (p *Project) Capture(path string, now time.Time) (item Item, err error) {
+	facts, record, err := p.readByHand(path, now)
+	if err != nil {
+		return Item{}, err
+	}
+	record.Worked, record.Covered = true, false
+	err = p.withLedger(func(l *ledger) error {
+		item, err = p.store(l, facts, record, commandWait, now)
+		return err
+	})
+	return item, err
+}
+
+// readByHand returns a transcript's facts, and its session as if it ran here, just now.
+func (p *Project) readByHand(path string, now time.Time) (*transcript.Facts, *session.Record, error) {
+	facts, err := transcript.Read(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !facts.HasPrompt() {
+		return nil, nil, fmt.Errorf("%s: %w", path, ErrNoPrompt)
+	}
+	id := cmp.Or(facts.SessionID, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	record, err := session.Load(id)
+	if err != nil || record.Root != p.Root {
+		head := p.Head()
+		record = &session.Record{ID: id, Branch: head.Branch, Commit: head.Commit, State: session.Ended}
+	}
+	record.Since = now
+	return facts, record, nil
+}
+
+// readFacts reads what is new in a session's transcript. It returns nil if the
+// conversation has not begun.
+func readFacts(l *ledger, record *session.Record, patience time.Duration) (*transcript.Facts, error) {
+	path := record.Transcript
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		// After a resume from another folder, the start hook is given a wrong path.
+		if !record.Worked {
+			return nil, nil
+		}
+		var found bool
+		if path, found = transcript.Locate(record.ID); !found {
+			return nil, nil
+		}
+	}
+	checkpointPath := l.shelf.path(handover.AutomaticID(record.ID), factsExtension)
+	checkpoint, _ := safefile.ReadLimited(checkpointPath, maxSideFile)
+	facts, next, err := transcript.Update(path, checkpoint, time.Now().Add(patience))
+	if err != nil {
+		if info, statErr := os.Stat(path); statErr == nil && info.Size() == 0 {
+			return nil, nil
+		}
+		return nil, err
+	}
+	if !facts.HasPrompt() {
+		return nil, nil
+	}
+	if l.err == nil && !record.Forgotten {
+		_ = safefile.ReplaceUnsynced(checkpointPath, next, safefile.PrivateFile) // only saves time
+	}
+	return facts, nil
+}
+
+// capture brings a session's automatic entry up to date, and reports whether
+// all of the transcript was read.
+func (p *Project) capture(l *ledger, record *session.Record, patience Patience, now time.Time) (complete bool, err error) {
+	if record.Headless || record.Forgotten {
+		return true, nil
+	}
+	facts, err := readFacts(l, record, patience.Transcript)
+	if facts == nil {
+		return true, err
+	}
+	if _, err = p.store(l, facts, record, patience.Git, now); err != nil {
+		return false, err
+	}
+	return !facts.Partial, nil
+}
+
+func (p *Project) store(l *ledger, facts *transcript.Facts, record *session.Record, gitWait time.Duration, now time.Time) (Item, error) {
+	id, options := handover.AutomaticID(record.ID), p.digestOptions(facts, record, gitWait)
+	note, noted := p.noteOf(l.shelf, record)
+	var body string
+	if noted {
+		if body = supplement(facts, note, options); body != "" {
+			body = supplementHead + body
+		}
+		body = note.Body + body
+	} else {
+		body = digest.Entry(facts, options)
+	}
+	item := newItem(p.entryOf(facts, record, body, now), KindAutomatic)
+	item.Secrets += facts.Secrets
+	if noted {
+		item.Outcome = handover.Unfinished
+	}
+	// Someone who has taken the work over should not get it again for an /exit.
+	if old, err := l.shelf.get(id); err == nil && !record.Worked {
+		item.Read = old.Read
+	}
+	if written, ok := p.writtenBy(record); ok {
+		after := []byte(supplement(facts, written, options))
+		if err := safefile.ReplaceUnsynced(l.shelf.path(id, afterExtension), after, safefile.PrivateFile); err != nil {
+			return item, err
+		}
+		// While nothing has followed it, the written entry speaks for the session.
+		item.Read = item.Read || record.Covered && !record.Restarted && !stoppedMidWork(facts, record, now)
+	}
+	return item, l.put(item.Entry, record.Since)
+}
+
+func supplement(facts *transcript.Facts, written handover.Entry, options digest.Options) string {
+	options.Budget = max(minSupplement, options.Budget-text.Units(written.Body)-len(supplementHead))
+	return digest.Supplement(facts, written.Body, written.Created, options)
+}
+
+// writtenBy returns the latest entry that a session wrote, unless it was forgotten.
+func (p *Project) writtenBy(record *session.Record) (handover.Entry, bool) {
+	dir, err := p.archiveDir()
+	if err != nil || record.Wrote == "" {
+		return handover.Entry{}, false
+	}
+	entry, err := shelf(dir).get(record.Wrote)
+	return entry, err == nil
+}
+
+func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, body string, now time.Time) handover.Entry {
+	entry := handover.Entry{
+		ID: handover.AutomaticID(record.ID), SessionID: record.ID, Created: facts.Ended,
+		Branch: record.Branch, Commit: record.Commit, Files: p.namedFiles(body), Body: body, Outcome: handover.Talked,
+	}
+	if entry.Created.IsZero() {
+		entry.Created = record.Since
+	}
+	// A killed session may have changed branch after its last hook.
+	if record.State == session.Working && p.SwitchedBefore(facts.Ended) {
+		entry.Branch = p.Head().Branch
+	}
+	switch {
+	// Nobody captures another client's log except to carry its work over.
+	case stoppedMidWork(facts, record, now), facts.HasOpenTasks(), record.Restarted, facts.Client != transcript.ClaudeCode:
+		entry.Outcome = handover.Unfinished
+	case len(facts.Edited) > 0:
+		entry.Outcome = handover.Edited
+	}
+	return entry
+}
+
+func stoppedMidWork(facts *transcript.Facts, record *session.Record, now time.Time) bool {
+	switch {
+	case record.Failure != "", facts.Ending == transcript.Failed:
+		return true
+	case record.Cleared: // the person chose to, even if Esc left no trace in the log
+		return false
+	}
+	// The log trails the conversation, so a kill can come before the prompt is in it.
+	return facts.MidWork() || facts.Ending == transcript.Finished && record.State == session.Working && record.Dead(now)
+}
+
+func (p *Project) digestOptions(facts *transcript.Facts, record *session.Record, gitWait time.Duration) digest.Options {
+	options := digest.Options{Root: p.Root, Budget: brief.BodyBudget, Stopped: whyStopped(record)}
+	if launched, err := repo.Find(facts.Cwd); record.Root == "" && (err != nil || facts.Cwd == "" || launched.Root != p.Root) {
+		// The transcript is from elsewhere, so this worktree's changes are not its own.
+		if options.Root = facts.Cwd; err == nil && facts.Cwd != "" {
+			options.Root = launched.Root
+		}
+		return options
+	}
+	dirty, _ := p.Dirty(gitWait) // the entry is still good without these
+	began := facts.Started
+	if !record.Started.IsZero() && record.Started.Before(began) {
+		began = record.Started
+	}
+	options.Changed = slices.DeleteFunc(dirty[:min(len(dirty), maxDirtyFiles)], func(file string) bool {
+		info, err := os.Lstat(filepath.Join(p.Root, file))
+		if err != nil { // deleted, at a time that only its folder knows
+			info, err = os.Lstat(filepath.Join(p.Root, filepath.Dir(file)))
+		}
+		return strings.EqualFold(file, handover.FileName) || err == nil && info.ModTime().Before(began)
+	})
+	return options
+}
+
+// whyStopped gives what the hooks know and the transcript cannot.
+func whyStopped(record *session.Record) string {
+	switch {
+	case record.Failure == session.RateLimit:
+		return "a usage or rate limit (rate_limit)"
+	case record.Failure != "":
+		return "an API failure (" + record.Failure + ")"
+	case record.Restarted:
+		return "it was restarted as a new conversation"
+	case record.Dead(time.Now()):
+		return "the client was killed or crashed"
+	}
+	return ""
+}

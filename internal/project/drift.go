@@ -1,0 +1,127 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"takeover/internal/brief"
+	"takeover/internal/handover"
+	"takeover/internal/repo"
+)
+
+const (
+	maxNamedFiles = 40
+	maxPathWords  = 120
+	maxPathLength = 300
+)
+
+// surveyor measures drift, asking git at most once about each commit.
+type surveyor struct {
+	*Project
+	head      repo.Head
+	histories map[string]repo.History
+	deadline  time.Time
+}
+
+func (p *Project) surveyor() *surveyor {
+	return &surveyor{p, p.Head(), map[string]repo.History{}, time.Now().Add(time.Second)}
+}
+
+func (s *surveyor) drift(entry handover.Entry) brief.Drift {
+	var drift brief.Drift
+	if entry.Branch != "" && entry.Branch != s.head.Branch {
+		drift.Branch = s.head.Branch
+	}
+	var history repo.History
+	if a, b := entry.Commit, s.head.Commit; a != "" && b != "" && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a) {
+		history = s.history(a)
+		drift.Moved, drift.Commits, drift.More = true, history.Commits, len(history.Commits) == repo.MaxCommits
+	}
+	// Only our own list says that a file existed; other words merely look like paths.
+	files, existed := entry.Files, true
+	if len(files) == 0 {
+		files, existed = s.pathWords(entry.Body), false
+	}
+	since := entry.Created
+	if since.Nanosecond() == 0 {
+		since = since.Add(time.Second)
+	}
+	for _, file := range files[:min(len(files), maxPathWords)] {
+		if !filepath.IsLocal(file) {
+			continue
+		}
+		switch info, err := os.Stat(filepath.Join(s.Root, file)); {
+		case err != nil:
+			if existed || history.Touched[file] {
+				drift.Gone = append(drift.Gone, file)
+			}
+		case info.Mode().IsRegular() && !entry.Created.IsZero() && info.ModTime().After(since):
+			drift.Changed = append(drift.Changed, file)
+		}
+	}
+	return drift
+}
+
+func (s *surveyor) history(commit string) repo.History {
+	history, known := s.histories[commit]
+	if !known && time.Now().Before(s.deadline) {
+		history, _ = s.Since(commit) // the brief still says that HEAD moved
+		s.histories[commit] = history
+	}
+	return history
+}
+
+// namedFiles returns the files of the project that body names.
+func (p *Project) namedFiles(body string) []string {
+	files := slices.DeleteFunc(p.pathWords(body), func(word string) bool {
+		info, err := os.Stat(filepath.Join(p.Root, word))
+		return err != nil || !info.Mode().IsRegular()
+	})
+	return files[:min(len(files), maxNamedFiles)]
+}
+
+// pathWords returns the words that could be paths in the project, those of the files section first.
+func (p *Project) pathWords(body string) []string {
+	var words []string
+	seen := map[string]bool{}
+	add := func(word string) {
+		word = strings.TrimPrefix(strings.TrimRight(word, ".!?"), "./")
+		word = strings.TrimPrefix(word, filepath.ToSlash(p.Root)+"/")
+		if len(words) < maxPathWords && len(word) < maxPathLength && !seen[word] &&
+			filepath.IsLocal(word) && !strings.EqualFold(word, handover.FileName) {
+			words, seen[word] = append(words, word), true
+		}
+	}
+	_, listed, _ := strings.Cut(body, "## "+handover.SectionFiles)
+	listed, _, _ = strings.Cut(listed, "\n## ")
+	for line := range strings.Lines(listed) {
+		// An item's first word may be a name with no dot, or in backticks one with spaces.
+		if item, ok := strings.CutPrefix(strings.TrimSpace(line), "- "); ok {
+			if quoted, ok := strings.CutPrefix(item, "`"); ok {
+				item, _, _ = strings.Cut(quoted, "`")
+			} else if end := strings.IndexFunc(item, endsPath); end >= 0 {
+				item = item[:end]
+			}
+			add(item)
+		}
+	}
+	for _, part := range []string{listed, body} {
+		for word := range strings.FieldsFuncSeq(part, endsPath) {
+			if strings.ContainsAny(strings.TrimRight(word, "."), "./") {
+				add(word)
+			}
+		}
+	}
+	return words
+}
+
+func endsPath(r rune) bool {
+	switch r {
+	case '`', '"', '\'', '(', ')', '<', '>', ',', ';', ':', '*', '|', '、', '。', '（', '）', '「', '」', '：', '　':
+		return true
+	}
+	return r <= ' '
+}

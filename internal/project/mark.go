@@ -1,0 +1,122 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"takeover/internal/handover"
+	"takeover/internal/safefile"
+	"takeover/internal/session"
+)
+
+// Mark sets an item's flag at the person's request. An archived entry marked
+// unread returns to the file, and an automatic one is offered as unfinished.
+func (p *Project) Mark(item Item, read bool, now time.Time) error {
+	switch item.Kind {
+	case KindPlain:
+		return fmt.Errorf("%s has no front matter, so it has no flag; `takeover write` makes it an entry", item.ID)
+	case KindArchived:
+		if read {
+			return nil
+		}
+		item.Read = false
+		return p.add(&Written{Item: item})
+	case KindAutomatic:
+		return p.withLedger(func(l *ledger) error {
+			entry, err := l.shelf.get(item.ID)
+			if err != nil {
+				return err
+			}
+			if entry.Read = read; !read {
+				entry.Outcome = handover.Unfinished
+			}
+			return l.put(entry, now)
+		})
+	}
+	return p.markInFile([]string{item.ID}, read)
+}
+
+func (p *Project) markInFile(ids []string, read bool) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	return p.editFile(func(file *handover.File, change *handover.Change) error {
+		for _, id := range ids {
+			for entry := range file.WithPrefix(id) {
+				change.Mark(entry, read)
+			}
+		}
+		return nil
+	})
+}
+
+// markClaims sets the flags of entries of either kind.
+func (p *Project) markClaims(l *ledger, ids []string, read bool, now time.Time) error {
+	var errs []error
+	var written []string
+	for _, id := range ids {
+		if l.shelf.has(id) {
+			errs = append(errs, l.mark(id, read, now))
+		} else {
+			written = append(written, id)
+		}
+	}
+	return errors.Join(append(errs, p.markInFile(written, read))...)
+}
+
+func (l *ledger) mark(id string, read bool, now time.Time) error {
+	entry, err := l.shelf.get(id)
+	if err != nil || entry.Read == read {
+		return err
+	}
+	entry.Read = read
+	// Giving an entry back does not make it newer.
+	if record, err := session.Load(entry.SessionID); err == nil {
+		now = record.Since
+	}
+	return l.put(entry, now)
+}
+
+// Forget erases an item from the file, the archive and the state folder.
+func (p *Project) Forget(item Item) error {
+	if item.Kind == KindAutomatic {
+		return p.forgetAutomatic(item)
+	}
+	if item.Kind != KindArchived {
+		err := p.editFile(func(file *handover.File, change *handover.Change) error {
+			for entry := range file.WithPrefix(item.ID) {
+				if err := change.Remove(entry); err != nil {
+					return fmt.Errorf("%s: %w", file.Path, err)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	dir, err := p.archiveDir()
+	if err != nil {
+		return nil // with no state folder there is no archive
+	}
+	unlock, err := safefile.Lock(dir, p.LockWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return shelf(dir).remove(item.ID, entryExtension)
+}
+
+func (p *Project) forgetAutomatic(item Item) error {
+	// Otherwise the session's next hook would capture it again.
+	if _, err := session.Load(item.SessionID); err == nil {
+		if _, err := session.Update(item.SessionID, func(r *session.Record) { r.Forgotten = true }); err != nil {
+			return err
+		}
+	}
+	return p.withLedger(func(l *ledger) error {
+		l.withdraw(item.ID)
+		return l.shelf.remove(item.ID, entryExtension, factsExtension, noteExtension, afterExtension)
+	})
+}

@@ -1,0 +1,47 @@
+package text
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// excerptBytes is how much of the line is kept on each side of a match.
+const excerptBytes = 60
+
+// Phrase is text to search for, whatever its letter case.
+type Phrase struct {
+	lower    string
+	caseless bool // as Japanese is, which saves lowering what is searched
+}
+
+// NewPhrase prepares a search for s.
+func NewPhrase(s string) Phrase {
+	lower := strings.ToLower(s)
+	return Phrase{lower, lower == strings.ToUpper(s)}
+}
+
+// Excerpt returns one line around the first place where s holds the phrase, or "" if it does not.
+func (p Phrase) Excerpt(s string) string {
+	folded := s
+	if !p.caseless {
+		folded = strings.ToLower(s)
+	}
+	at := strings.Index(folded, p.lower)
+	if at < 0 || s == "" {
+		return ""
+	}
+	// Lowering keeps the number of characters, but not of bytes.
+	start := 0
+	for range utf8.RuneCountInString(folded[:at]) {
+		_, size := utf8.DecodeRuneInString(s[start:])
+		start += size
+	}
+	end := min(start+len(p.lower), len(s))
+	before := s[max(0, start-excerptBytes):start]
+	after, _, _ := strings.Cut(s[end:min(len(s), end+excerptBytes)], "\n")
+	line := OneLine(strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:]+s[start:end]+after, ""))
+	if line == "" {
+		return " "
+	}
+	return line
+}
