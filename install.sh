@@ -20,6 +20,7 @@ END
 
 say() { printf '%s\n' "$*"; }
 has() { command -v "$1" >/dev/null 2>&1; }
+under_sudo() { [ "${SUDO_USER:-root}" != root ] && [ "$(id -u)" = 0 ]; }
 die() {
 	say "install.sh: $*" >&2
 	exit 1
@@ -134,6 +135,9 @@ explain_path() {
 
 uninstall() {
 	[ -x "$program" ] || die "there is no $program; give the --prefix that it was installed with"
+	if under_sudo; then
+		die "first run takeover uninstall without sudo; then delete $program and the takeover files under $prefix/share"
+	fi
 	"$program" uninstall
 	rm -f "$program"
 	remove_extras
@@ -190,7 +194,9 @@ main() {
 	*) from_folder "$source" ;;
 	esac
 	place
-	if [ "$action" = setup ]; then
+	if [ "$action" = setup ] && under_sudo; then
+		say "Now run this without sudo, to set up your own Claude Code: $program install$flags"
+	elif [ "$action" = setup ]; then
 		say ""
 		# shellcheck disable=SC2086 # only the two flags above
 		"$program" install $flags

@@ -14,14 +14,16 @@ const PluginServerCommand = "plugin-mcp"
 
 // Server is a stdio MCP server, as Claude Code and Claude Desktop both spell it.
 type Server struct {
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env,omitempty"`
 }
 
 // mcpEntry is our part of a file that lists MCP servers.
 type mcpEntry struct {
 	program string
 	project string // empty for every project
+	env     map[string]string
 }
 
 func (e mcpEntry) path() []string {
@@ -35,9 +37,9 @@ func (e mcpEntry) servers(root jsonedit.Node) jsonedit.Node { return root.Get(e.
 
 // serverProgram returns the takeover binary that server runs, or "" if it is someone else's.
 func serverProgram(server jsonedit.Node) string {
-	var s Server
-	if server.Decode(&s) && isTakeover(s.Command) && slices.Contains(s.Args, mcpCommand) {
-		return s.Command
+	program := server.Get("command").Text()
+	if isTakeover(program) && slices.ContainsFunc(server.Get("args").Items(), func(arg jsonedit.Node) bool { return arg.Text() == mcpCommand }) {
+		return program
 	}
 	return ""
 }
@@ -74,7 +76,7 @@ func (e mcpEntry) add(root, _ jsonedit.Node) error {
 	}
 	servers, err := root.Object(e.path()...)
 	if err == nil {
-		servers.Set(Name, Server{Command: e.program, Args: []string{mcpCommand}})
+		servers.Set(Name, Server{Command: e.program, Args: []string{mcpCommand}, Env: e.env})
 	}
 	return err
 }

@@ -2,7 +2,10 @@ package install
 
 import (
 	"fmt"
+	"os"
 	"strings"
+
+	"takeover/internal/config"
 )
 
 const (
@@ -31,7 +34,7 @@ func (p *plan) install() error {
 	}
 	c := findClient()
 	hooks := hookSettings{p.Program, c}
-	server := mcpEntry{p.Program, p.scope.project}
+	server := mcpEntry{program: p.Program, project: p.scope.project}
 	p.steps = append(p.steps, step{target: target{p.scope.settingsFile(), p.scope.project}, what: whatHooks, part: hooks})
 	p.installCommands()
 	switch name, _ := registeredServer(p.scope.project); {
@@ -98,6 +101,10 @@ func (p *plan) installDesktop() error {
 		return err
 	}
 	server := mcpEntry{program: p.Program}
+	if state, err := config.StateDir(); err == nil && os.Getenv("TAKEOVER_HOME") != "" {
+		// A desktop program does not get the shell's variables, and would use another store.
+		server.env = map[string]string{"TAKEOVER_HOME": state}
+	}
 	switch {
 	case p.Desktop && server.nameTaken(peek(path)):
 		p.note("Another MCP server is called %s in %s, so ours was not registered.", Name, path)
@@ -122,7 +129,7 @@ func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
 			continue
 		}
 		p.steps = append(p.steps, step{target: target{s.settingsFile(), s.project}, what: whatHooks, part: hooks})
-		if server := (mcpEntry{p.Program, s.project}); server.present(peek(state)) {
+		if server := (mcpEntry{program: p.Program, project: s.project}); server.present(peek(state)) {
 			p.steps = append(p.steps, step{target: target{state, s.project}, what: whatServer, part: server})
 		}
 		for _, command := range Commands() {
