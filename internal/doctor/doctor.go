@@ -1,0 +1,130 @@
+// Package doctor checks that takeover works on this machine, and names the fix
+// for what does not. It changes nothing.
+package doctor
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"takeover/internal/config"
+	"takeover/internal/failures"
+	"takeover/internal/install"
+	"takeover/internal/project"
+	"takeover/internal/text"
+)
+
+const failuresShown = 5
+
+// Report is the outcome of all checks.
+type Report struct {
+	Problems int               `json:"problems"`
+	Findings []install.Finding `json:"findings"`
+}
+
+// Run checks what a session started in dir would get. program is the running binary.
+func Run(dir, program string, now time.Time) Report {
+	var r Report
+	inspection := install.Inspect(dir, program)
+	for _, finding := range inspection.Findings {
+		r.add(finding.Check, finding.Status, finding.Detail, finding.Fix)
+	}
+	if inspection.Start.Command != "" {
+		r.checkDelivery(inspection)
+	}
+	r.checkState()
+	r.checkConfig()
+	r.checkHandovers(dir)
+	r.checkFailures(now)
+	return r
+}
+
+func (r *Report) add(check string, status install.Status, detail, fix string) {
+	if status == install.Problem {
+		r.Problems++
+	}
+	r.Findings = append(r.Findings, install.Finding{Check: check, Status: status, Detail: detail, Fix: fix})
+}
+
+func (r *Report) checkState() {
+	const check = "State folder"
+	dir, err := config.StateDir()
+	if err != nil {
+		r.add(check, install.Problem, err.Error(), "set HOME or TAKEOVER_HOME")
+		return
+	}
+	// One run under sudo leaves folders that belong to root.
+	dirs := []string{dir}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			dirs = append(dirs, filepath.Join(dir, entry.Name()))
+		}
+	}
+	for _, dir := range dirs {
+		if err := tryWriting(dir); err != nil {
+			r.add(check, install.Problem, fmt.Sprintf("cannot write in %s: %v", dir, err),
+				"make it a folder of yours with free space, or set TAKEOVER_HOME to one")
+			return
+		}
+	}
+	r.add(check, install.OK, dir, "")
+}
+
+// tryWriting tries the nearest folder that exists, since hooks create the rest.
+func tryWriting(dir string) error {
+	file, err := os.CreateTemp(dir, ".doctor")
+	if _, gone := os.Lstat(dir); errors.Is(gone, fs.ErrNotExist) && dir != filepath.Dir(dir) {
+		return tryWriting(filepath.Dir(dir))
+	}
+	if err == nil {
+		_, err = file.WriteString("a full disk refuses this")
+		err = errors.Join(err, file.Close(), os.Remove(file.Name()))
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func (r *Report) checkConfig() {
+	if _, err := config.Load(); err != nil {
+		r.add("Configuration", install.Problem, err.Error(), "correct or remove that setting")
+	}
+}
+
+func (r *Report) checkHandovers(dir string) {
+	const check = "Handovers"
+	p, err := project.Open(dir)
+	if err != nil {
+		r.add(check, install.Problem, err.Error(), "run takeover doctor in a folder that you can read")
+		return
+	}
+	for _, problem := range p.Problems() {
+		r.add(check, install.Problem, problem, "correct the file; its other entries still work")
+	}
+}
+
+// checkFailures gives notes, because what caused a failure may be long gone.
+func (r *Report) checkFailures(now time.Time) {
+	const check = "Hook failures"
+	recent, err := failures.Recent()
+	if err != nil {
+		r.add(check, install.Note, "cannot read the log: "+err.Error(), "")
+		return
+	}
+	var shown []string
+	for _, failure := range slices.Backward(recent) {
+		if len(shown) < failuresShown && !slices.Contains(shown, failure.Message) {
+			shown = append(shown, failure.Message)
+			r.add(check, install.Note, fmt.Sprintf("%s, in %s: %s", text.Age(failure.At, now), failure.Where, failure.Message), "")
+		}
+	}
+	if len(shown) == 0 {
+		r.add(check, install.OK, "none in the last week", "")
+	}
+}

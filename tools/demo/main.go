@@ -1,0 +1,129 @@
+// Demo shows the whole loop in a scratch folder. It plays Claude Code's side from
+// a sample; everything that takeover says comes from the real program.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"takeover/internal/install"
+	"takeover/internal/rehearsal"
+	"takeover/internal/transcript/transcripttest"
+)
+
+const beat = 900 * time.Millisecond
+
+func main() {
+	if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: demo TAKEOVER")
+		os.Exit(2)
+	}
+	out := &screen{out: os.Stdout}
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+		out.beat, out.width = beat, width
+	}
+	if err := run(os.Args[1], out); err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+}
+
+// demo stops at its first error: every later step does nothing.
+type demo struct {
+	*screen
+	stage   *rehearsal.Stage
+	program string
+	session string
+	log     *transcripttest.Log
+}
+
+func run(program string, out *screen) error {
+	program, err := filepath.Abs(program)
+	if err != nil {
+		return err
+	}
+	if program, err = exec.LookPath(program); err != nil {
+		return err
+	}
+	stage, err := rehearsal.New()
+	if err != nil {
+		return err
+	}
+	defer stage.Close()
+	stage.Env = append(stage.Env, "HOME="+stage.Root, "USERPROFILE="+stage.Root, "XDG_CONFIG_HOME="+stage.Root)
+	d := &demo{screen: out, stage: stage, program: program}
+	d.play()
+	return d.err
+}
+
+func (d *demo) check(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+}
+
+// hook sends an event to the subcommand that install registers for it, and shows what the person would see.
+func (d *demo) hook(event rehearsal.Event) (forModel string) {
+	event.Session = d.session
+	d.saveTranscript()
+	for _, h := range install.Hooks() {
+		if h.Event != event.Name || d.err != nil {
+			continue
+		}
+		answer, err := d.stage.Hook(event, d.program, h.Command)
+		d.check(err)
+		d.notice(answer.ForPerson)
+		forModel = answer.ForModel.Context
+	}
+	return forModel
+}
+
+// saveTranscript moves the sample conversation to this folder and this moment.
+func (d *demo) saveTranscript() {
+	if d.log.Len() == 0 {
+		return
+	}
+	content := strings.NewReplacer(transcripttest.Cwd, filepath.ToSlash(d.stage.Project), transcripttest.SessionID, d.session).Replace(d.log.String())
+	content = regexp.MustCompile(`"timestamp":"[^"]*"`).ReplaceAllString(content, `"timestamp":"`+time.Now().UTC().Format(time.RFC3339Nano)+`"`)
+	d.check(os.WriteFile(d.stage.Transcript(d.session), []byte(content), 0o600))
+}
+
+// start begins a conversation, which must be given something if expectDelivery is set.
+func (d *demo) start(session, source string, expectDelivery bool) (forModel string) {
+	d.session, d.log = session, new(transcripttest.Log)
+	forModel = d.hook(rehearsal.Event{Name: "SessionStart", Source: source})
+	if expectDelivery && forModel == "" {
+		d.check(fmt.Errorf("nothing was delivered at %s", source))
+	}
+	return forModel
+}
+
+func (d *demo) prompt(text string) {
+	d.typed("❯", text)
+	d.hook(rehearsal.Event{Name: "UserPromptSubmit", Prompt: text})
+	d.log.User(text)
+}
+
+func (d *demo) reply(text string) {
+	first, rest, more := strings.Cut(text, "\n")
+	if more {
+		first += fmt.Sprintf("  … and %d more lines", strings.Count(rest, "\n"))
+	}
+	d.claude(first)
+	d.log.Reply(text)
+	d.hook(rehearsal.Event{Name: "Stop", Reply: text})
+}
+
+func (d *demo) shell(args ...string) {
+	d.typed("$", "takeover "+strings.Join(args, " "))
+	out, err := d.stage.Run(nil, append([]string{d.program}, args...)...)
+	d.check(err)
+	d.lines("  ", out, pausePerBlock)
+}

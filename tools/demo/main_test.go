@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"takeover/internal/testhome"
+)
+
+func TestDemoRunsTheLoopAndLeavesNothing(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "takeover.exe")
+	if out, err := exec.Command("go", "build", "-o", program, "../../cmd/takeover").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	home := testhome.Set(t)
+	t.Setenv("TMPDIR", home)
+	var out strings.Builder
+	if err := run(program, &screen{out: &out}); err != nil {
+		t.Fatalf("%v after:\n%s", err, &out)
+	}
+	for _, want := range []string{"Never reorder the columns", "read: true", "export_test.go:41"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("%q is missing from:\n%s", want, &out)
+		}
+	}
+	if strings.Contains(out.String(), "Tr0ub4dor") {
+		t.Error("the password was not redacted")
+	}
+	if left, _ := os.ReadDir(home); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
