@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"errors"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"takeover/internal/source"
+	"takeover/internal/store"
+)
+
+func (a *app) saveCommand() *cobra.Command {
+	var (
+		request     store.SaveRequest
+		file, entry string
+	)
+	cmd := &cobra.Command{
+		Use:   "save [KEY]",
+		Short: "Save a conversation under a key, to load anywhere",
+		Long: `Save a conversation under a key, to load in another chat, project or assistant.
+
+The text comes from --file, from --entry, or from a pipe. With none of them it is
+this project's current Claude Code conversation. A key is generated if none is given.`,
+		Example: `  takeover save login-bug
+  takeover save design --file notes.md --tag auth
+  git log -5 | takeover save recent`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeKeys(1, store.Service.List),
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&file, "file", "f", "", "save this `file` (- for standard input)")
+	flags.StringVar(&entry, "entry", "", "save the handover with this `ID`")
+	flags.StringVar(&request.Title, "title", "", "title (default: from the summary)")
+	flags.StringVar(&request.Summary, "summary", "", "summary (default: the first line of text)")
+	flags.StringSliceVarP(&request.Tags, "tag", "t", nil, "add a `tag`; may be repeated")
+	flags.StringVar(&request.NextAction, "next-action", "", "what to do first after loading")
+	flags.StringVar(&request.FromAI, "from-ai", "claude", "the assistant it came from")
+	flags.StringVar(&request.FromProject, "from-project", "", "the project it came from")
+	addStatus(cmd, &request.Status, "active (default), completed or pending")
+	addNoRedact(cmd)
+	cmd.MarkFlagsMutuallyExclusive("file", "entry")
+	return a.withStore(cmd, func(h handoffs, args []string) (err error) {
+		if len(args) == 1 {
+			request.Key = args[0]
+			if err := store.RequireKey(request.Key); err != nil {
+				return err
+			}
+		}
+		switch {
+		case flags.Changed("entry"):
+			err = source.Entry(entry, &request)
+		case flags.Changed("file") || source.Redirected(a.stdin):
+			request.Conversation, err = a.readInput(h, file, flags.Changed("file"))
+		default:
+			err = source.Current(&request)
+		}
+		if err != nil {
+			return err
+		}
+		request.NoRedact = h.settings.NoRedact
+		request.FillSummary()
+		request.FillKeyAndTitle()
+		receipt, err := h.Save(request)
+		if err != nil {
+			return err
+		}
+		return a.printReceipt(h, "saved", receipt)
+	})
+}
+
+// readInput reads the file that --file names, if it was given, or else standard input.
+func (a *app) readInput(h handoffs, file string, given bool) (content string, err error) {
+	switch {
+	case given && file == "":
+		return "", errors.New("--file is empty")
+	case given && file != "-":
+		content, err = source.File(file, h.settings.ConversationBytes)
+	default:
+		content, err = source.Read(a.stdin, "standard input", h.settings.ConversationBytes)
+	}
+	if err == nil && !utf8.ValidString(content) {
+		a.note("the text is not all UTF-8: load --raw gives its bytes back, but MCP and HTTP will show \ufffd for some")
+	}
+	return content, err
+}

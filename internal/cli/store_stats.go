@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"takeover/internal/store"
+)
+
+func (a *app) storeStatsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "stats", Short: "Show how full the store is", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions}
+	return a.withStore(cmd, func(h handoffs, _ []string) error {
+		stats, err := h.Stats()
+		if err != nil {
+			return err
+		}
+		if h.json {
+			return a.printJSON(stats)
+		}
+		a.printf("Handoffs  %d of %d\n", stats.Current.Handoffs, stats.Limits.MaxHandoffs)
+		a.printf("Comments  %d\n", stats.Current.TotalComments)
+		a.printf("Size      %s (up to %s a conversation)\n", store.FormatBytes(stats.Current.TotalBytes), store.FormatBytes(stats.Limits.MaxConversationBytes))
+		for _, path := range stats.Damaged {
+			a.printf("Damaged   %s\n", cell(path))
+		}
+		return nil
+	})
+}
