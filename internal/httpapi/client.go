@@ -40,10 +40,13 @@ func (c *Client) Save(request store.SaveRequest) (store.Receipt, error) {
 		return store.Receipt{}, err
 	}
 	redacted := request.Redact()
-	receipt := store.Receipt{Key: request.Key, Title: request.Title, ConversationBytes: len(request.Conversation)}
-	err := c.do(call{method: http.MethodPost, path: "/handoff", body: request, reply: &receipt, repeatable: true})
-	receipt.Redacted += redacted
-	return receipt, err
+	reply := receiptReply{Receipt: store.Receipt{Key: request.Key, Title: request.Title, ConversationBytes: len(request.Conversation)}}
+	err := c.do(call{method: http.MethodPost, path: "/handoff", body: request, reply: &reply, repeatable: true})
+	if err == nil && reply.Message == "" {
+		err = c.notAServer()
+	}
+	reply.Redacted += redacted
+	return reply.Receipt, err
 }
 
 func (c *Client) Append(request store.AppendRequest) (store.Receipt, error) {

@@ -85,7 +85,6 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, answer route) {
 		return
 	}
 	s.activity()
-	r.Body = http.MaxBytesReader(w, r.Body, int64(s.Settings.RequestBytes()))
 	body, err := answer(r)
 	s.reply(w, r, start, body, err)
 }
@@ -138,11 +137,11 @@ func (s *Server) decode(r *http.Request, request any, required ...string) error 
 		return tooLarge(limit)
 	}
 	body := bytes.NewBuffer(make([]byte, 0, r.ContentLength+bytes.MinRead))
-	if _, err := body.ReadFrom(r.Body); err != nil {
-		if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-			return tooLarge(limit)
-		}
+	if _, err := body.ReadFrom(io.LimitReader(r.Body, int64(limit)+1)); err != nil {
 		return store.Invalid("", "the request did not arrive whole: %v", err)
+	}
+	if body.Len() > limit {
+		return tooLarge(limit)
 	}
 	return store.Decode(bytes.TrimPrefix(body.Bytes(), []byte("\ufeff")), request, required...)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"takeover/internal/audit"
@@ -115,6 +116,9 @@ func (c call) withProgress(doing string, work func() error) error {
 func (s *Server) callTools(tools map[string]tool) mcp.Middleware {
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if strings.HasPrefix(method, "prompts/") { // the SDK would answer for a capability that is not offered
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server has no prompts"}
+			}
 			toolCall, ok := request.(*mcp.CallToolRequest)
 			if !ok {
 				return next(ctx, method, request)
