@@ -117,12 +117,6 @@ func (a *app) printReceipt(h handoffs, done string, receipt store.Receipt) error
 	return nil
 }
 
-func (a *app) noteAll(notes []string) {
-	for _, note := range notes {
-		a.note("%s", note)
-	}
-}
-
 // untilStopped ends with the signals that ask a server to stop.
 func untilStopped(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -39,6 +39,7 @@ this project's current Claude Code conversation. A key is generated if none is g
 	flags.StringVar(&request.FromProject, "from-project", "", "the project it came from")
 	addStatus(cmd, &request.Status, "active (default), completed or pending")
 	addNoRedact(cmd)
+	_ = cmd.RegisterFlagCompletionFunc("entry", completeEntryID)
 	cmd.MarkFlagsMutuallyExclusive("file", "entry")
 	return a.withStore(cmd, func(h handoffs, args []string) (err error) {
 		if len(args) == 1 {

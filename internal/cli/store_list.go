@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
@@ -41,7 +40,7 @@ func (a *app) storeListCommand() *cobra.Command {
 			}
 			rows = append(rows, []string{info.Key, text.Age(info.CreatedAt.Time(), now), store.FormatBytes(info.ConversationBytes), string(info.Status), title})
 		}
-		return a.printStoreTable(rows, "no handoffs")
+		return a.printTable(rows, "no handoffs")
 	})
 }
 
@@ -54,6 +53,7 @@ func (a *app) listHandoffs(h handoffs, filter store.Filter) ([]store.Info, error
 		}
 		return h.List()
 	}
+	defer a.showProgress("searching")()
 	filter.Limit = new(store.MaxSearchLimit)
 	infos, err := h.Search(filter)
 	if len(infos) == store.MaxSearchLimit {
@@ -62,9 +62,9 @@ func (a *app) listHandoffs(h handoffs, filter store.Filter) ([]store.Info, error
 	return infos, err
 }
 
-// printStoreTable prints rows under the first. Only the last column may hold
+// printTable prints rows under the first. Only the last column may hold
 // text that is not ASCII; it is cut to fit a terminal.
-func (a *app) printStoreTable(rows [][]string, whenEmpty string) error {
+func (a *app) printTable(rows [][]string, whenEmpty string) error {
 	if len(rows) == 1 {
 		a.note("%s", whenEmpty)
 		return nil
@@ -84,7 +84,7 @@ func (a *app) printStoreTable(rows [][]string, whenEmpty string) error {
 		}
 		last := cell(row[len(widths)])
 		if screen > 0 {
-			last = ansi.Truncate(last, max(screen-len(line), narrowestLast), "…")
+			last = clipRow(last, max(screen-len(line), narrowestLast))
 		}
 		if line = append(line, last...); n == 0 {
 			line = []byte(paint(string(line), color.Faint))

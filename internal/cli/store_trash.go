@@ -103,7 +103,7 @@ func (a *app) printTrash(h handoffs) error {
 	for _, r := range slices.Backward(trash) {
 		rows = append(rows, []string{r.Key, strconv.Itoa(r.Version), text.Age(r.RemovedAt.Time(), a.now()), string(r.Reason), r.Title})
 	}
-	return a.printStoreTable(rows, "the trash is empty")
+	return a.printTable(rows, "the trash is empty")
 }
 
 // trashedHandoffs returns the last removed version of each key.

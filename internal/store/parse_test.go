@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 func TestMessageCount(t *testing.T) {
@@ -124,10 +123,6 @@ func FuzzText(f *testing.F) {
 		_, kept, cut := strings.Cut(lastMessages(text, max(n, 1)), "...]\n\n")
 		if cut && !strings.HasSuffix(text, kept) {
 			t.Errorf("kept %q, which is not the end", kept)
-		}
-		want := text != "" && strings.Contains(strings.ToLower(text), strings.ToLower(phrase))
-		if excerpt := newQuery(phrase).excerpt(text); utf8.ValidString(text+" "+phrase) && (excerpt != "") != want {
-			t.Errorf("excerpt = %q, want a match: %v", excerpt, want)
 		}
 		r := SaveRequest{Conversation: text}
 		r.FillSummary()

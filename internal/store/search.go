@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"takeover/internal/text"
 )
@@ -34,7 +33,7 @@ func (s *Store) Search(filter Filter) ([]Info, error) {
 		return nil, err
 	}
 	heads, err := s.heads()
-	found, query := []Info{}, newQuery(filter.Query)
+	found, query := []Info{}, text.NewPhrase(filter.Query)
 	for _, h := range heads {
 		if len(found) == limit {
 			break
@@ -94,7 +93,7 @@ func Find(phrase string) ([]Match, error) {
 	}
 	heads, err := s.heads()
 	var matches []Match
-	query := newQuery(phrase)
+	query := text.NewPhrase(phrase)
 	for _, h := range heads {
 		if excerpt := s.excerpt(h, query); excerpt != "" {
 			matches = append(matches, Match{h.Info, excerpt})
@@ -104,49 +103,15 @@ func Find(phrase string) ([]Match, error) {
 }
 
 // excerpt is empty if the handoff does not match. A conversation that cannot be read does not.
-func (s *Store) excerpt(h *head, q query) (excerpt string) {
-	if excerpt = cmp.Or(q.excerpt(h.Title), q.excerpt(h.Summary), q.excerpt(h.NextAction)); excerpt == "" {
+func (s *Store) excerpt(h *head, q text.Phrase) (excerpt string) {
+	if excerpt = cmp.Or(q.Excerpt(h.Title), q.Excerpt(h.Summary), q.Excerpt(h.NextAction)); excerpt == "" {
 		_ = s.reading(func() error {
 			r, err := s.read(h.Key)
 			if err == nil {
-				excerpt = q.excerpt(r.conversation)
+				excerpt = q.Excerpt(r.conversation)
 			}
 			return err
 		})
 	}
 	return excerpt
-}
-
-type query struct {
-	lower    string
-	caseless bool // as Japanese is, which saves lowering the text
-}
-
-func newQuery(phrase string) query {
-	lower := strings.ToLower(phrase)
-	return query{lower, lower == strings.ToUpper(phrase)}
-}
-
-func (q query) excerpt(s string) string {
-	folded := s
-	if !q.caseless {
-		folded = strings.ToLower(s)
-	}
-	at := strings.Index(folded, q.lower)
-	if at < 0 || s == "" {
-		return ""
-	}
-	// Lowering keeps the number of characters, but not of bytes.
-	const contextBytes = 60
-	start := 0
-	for range utf8.RuneCountInString(folded[:at]) {
-		_, size := utf8.DecodeRuneInString(s[start:])
-		start += size
-	}
-	from := max(start-contextBytes, strings.LastIndexByte(s[:start], '\n')+1)
-	to := min(start+len(q.lower)+contextBytes, len(s))
-	if end := strings.IndexByte(s[min(start+len(q.lower), to):to], '\n'); end >= 0 {
-		to = start + len(q.lower) + end
-	}
-	return cmp.Or(text.OneLine(strings.ToValidUTF8(s[from:to], "")), " ")
 }

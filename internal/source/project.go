@@ -1,0 +1,53 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"takeover/internal/project"
+	"takeover/internal/store"
+	"takeover/internal/transcript"
+)
+
+// Entry fills request from the handover whose ID begins with id.
+func Entry(id string, request *store.SaveRequest) error {
+	if id == "" {
+		return errors.New("the handover's ID is empty")
+	}
+	p, err := open(request)
+	if err != nil {
+		return err
+	}
+	item, err := p.Find(id)
+	if err != nil {
+		return err
+	}
+	request.Conversation, request.Summary = item.Body, cmp.Or(request.Summary, item.Title())
+	return nil
+}
+
+// Current fills request from the conversation that runs us, else the project's latest.
+func Current(request *store.SaveRequest) error {
+	p, err := open(request)
+	if err != nil {
+		return err
+	}
+	path, err := p.CurrentTranscript()
+	if err == nil {
+		request.Conversation, err = transcript.Conversation(path)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; to save other text, pipe it in or use --file", err)
+	}
+	return nil
+}
+
+func open(request *store.SaveRequest) (*project.Project, error) {
+	p, err := project.Open(".")
+	if err == nil {
+		request.FromProject = cmp.Or(request.FromProject, filepath.Base(p.Root))
+	}
+	return p, err
+}
