@@ -1,0 +1,204 @@
+package redact
+
+import "strings"
+
+// form is the syntax that ties a value to a name, from the surest to the least sure.
+type form uint8
+
+const (
+	unlinked form = iota
+	variable      // NAME=value, --name=value, ?name=value: never an expression
+	literal       // name = "value"
+	setting       // name: value, alone on its line
+	loose         // name: value, among code or prose
+	mention       // the name is value, | name | value |
+	adjacent      // name value
+	formCount
+)
+
+// link is what stands between a name and its value.
+type link struct {
+	form form
+	end  int
+}
+
+// readLink reads from the end of a name to where its value would begin.
+func readLink(s string, n name) link {
+	at := skipAside(s, skip(s, n.end, "\"'`*]\\"))
+	closed, next := at > n.end, skip(s, at, " \t")
+	if word := skip(s, next, ",\r\n \t\""); hasPrefixFold(s[word:], "value") { // name: X, value: Y
+		if after := skip(s, word+len("value"), `" `); oneOf(byteAt(s, after), ":=") {
+			return link{loose, skip(s, after+1, " ")}
+		}
+	}
+	rest, isFlag := s[next:], s[n.start] == '-' && !closed
+	if length := prefixLength(rest, "===", "==", "!==", "!=", "|| ", "?? ", "| ", "is ", "was ", "to ", "は", "が", "を", "是", "为"); length > 0 {
+		return link{mention, skipToValue(s, next+length+prefixLength(rest[length:], "now ", "set to ", "、"))}
+	}
+	if length := prefixLength(rest, ":=", "=>", "?=", ":-", "=", ":", "：", "＝", "is: "); length > 0 {
+		end := skipToValue(s, next+length)
+		switch isTight := next == n.end && end == next+length; {
+		case strings.HasPrefix(rest, "::"), closed && strings.HasSuffix(s[:max(0, n.start-1)], "? "): // a scope, a conditional
+			return link{}
+		case isTight && (rest[0] == '=' || rest[1%len(rest)] == '-') && (isFlag || count(s[n.start:n.end], isLower) == 0 || oneOf(byteAt(s, n.start-1), "?&;")):
+			return link{variable, end}
+		case isTight && rest[0] == ':' && !closed && oneOf(byteAt(s, n.start-1), ":/"): // an ARN, a path and line
+			return link{}
+		}
+		return link{loose, skipType(s, skipBlockStart(s, end))}
+	}
+	switch c := byteAt(s, next); {
+	case c == '>' && byteAt(s, n.start-1) == '<':
+		return link{loose, next + 1}
+	case c == ',' && closed && byteAt(s, n.start-2) == '(':
+		if end := skip(s, next+1, " "); oneOf(byteAt(s, end), `"'`) {
+			return link{mention, end}
+		}
+	case c == '(' && next == n.end && oneOf(byteAt(s, next+1), `"'`):
+		return link{mention, next + 1}
+	case next > at && isFlag && c != '-':
+		return link{variable, next}
+	case next > at || strings.HasPrefix(rest, "「"):
+		if end := skipType(s, next); end > next {
+			return link{loose, end}
+		}
+		return link{adjacent, next}
+	}
+	return link{}
+}
+
+// skipAside passes a remark in brackets, as in "Password (staging): ".
+func skipAside(s string, at int) int {
+	for _, brackets := range [...][2]string{{" (", ")"}, {"（", "）"}} {
+		if strings.HasPrefix(s[at:], brackets[0]) {
+			if end := strings.Index(clip(s[at:], 40), brackets[1]); end > 0 {
+				return skip(s, at+end+len(brackets[1]), "*")
+			}
+		}
+	}
+	return at
+}
+
+// skipToValue passes spaces, and Markdown's bold on either side of them.
+func skipToValue(s string, at int) int {
+	for range 4 {
+		at = skip(s, at, " \t")
+		if length := prefixLength(s[at:], "**", "　", "\u00a0"); length > 0 && byteAt(s, at+length) != '*' {
+			at += length
+		}
+	}
+	return at
+}
+
+// skipBlockStart passes the line break of a YAML block, or before a wrapped string.
+func skipBlockStart(s string, at int) int {
+	lineEnd := skip(s, at, "|>-")
+	if next := skip(s, lineEnd, "\r\n \t"); oneOf(byteAt(s, lineEnd), "\r\n") && (lineEnd > at || oneOf(byteAt(s, next), `"'`)) {
+		if value := readValue(s, next, false); byteAt(s, value.end+1) != ':' && byteAt(s, value.end) != ':' {
+			return next
+		}
+	}
+	return at
+}
+
+// skipType passes the type of a declaration, as in `password: str = "..."`.
+func skipType(s string, at int) int {
+	if length := prefixLength(s[at:], "str = ", "string = ", "&str = "); length > 0 {
+		return at + length
+	}
+	return at
+}
+
+// formWith settles the form, now that the value is known.
+func (l link) formWith(s string, n name, v value) form {
+	switch {
+	case l.form == variable && s[l.end-1] != '=' && s[l.end-1] != '-' && !v.quoted && !endsLine(s, v.end) && !strings.HasPrefix(s[v.end:], " -"):
+		return loose // "the --password flag"
+	case l.form == adjacent && v.quoted && s[v.start-1] == '\'' && count(s[n.start:n.end], isLower) == 0:
+		return literal // SQL
+	case l.form != loose:
+		return l.form
+	case v.quoted, s[l.end-1] == '>' && byteAt(s, v.end) == '<':
+		return literal
+	case s[n.end-1] >= 0x80 && all(s[v.start:v.end], isDigit):
+		return literal // a PIN after a Japanese label
+	}
+	indent := strings.TrimRight(s[max(0, n.start-window):n.start], " \t-")
+	isAlone := (indent == "" || strings.HasSuffix(indent, "\n") || strings.HasSuffix(indent, `\n`)) && endsLine(s, v.end)
+	if isAlone && !strings.Contains(s[n.end:l.end], " =") && !strings.Contains(s[n.end:l.end], ":=") {
+		return setting
+	}
+	return loose
+}
+
+// value is the text of a value, without its quotes and at most a window long.
+type value struct {
+	span
+	quoted  bool
+	inQuery bool
+}
+
+func readValue(s string, at int, inQuery bool) value {
+	for _, quotes := range [...][2]string{
+		{`"""`, `"""`}, {`"`, `"`}, {"'", "'"}, {"`", "`"}, {`\"`, `\"`}, {`b"`, `"`}, {"b'", "'"},
+		{"「", "」"}, {"『", "』"}, {"“", "”"}, {"‘", "’"},
+	} {
+		if !strings.HasPrefix(s[at:], quotes[0]) {
+			continue
+		}
+		at += len(quotes[0])
+		if c := byteAt(s, at); oneOf(c, " ,);") || c == '+' && runEnd(clip(s, at+20), at, padded) < at+20 { // the quote closed a string
+			return value{span: span{start: at, end: at}}
+		}
+		if end := closingQuote(clip(s, at+window), at, quotes[1]); end >= 0 {
+			return value{span: span{start: at, end: end}, quoted: true}
+		}
+		break
+	}
+	return value{span: span{start: at, end: bareEnd(clip(s, at+window), at, inQuery)}, inQuery: inQuery}
+}
+
+func closingQuote(s string, at int, quote string) int {
+	for ; at < len(s) && s[at] != '\n' && s[at] != '\r'; at++ {
+		if s[at] == quote[0] && strings.HasPrefix(s[at:], quote) {
+			return at
+		} else if s[at] == '\\' {
+			at++
+		}
+	}
+	return -1
+}
+
+// bareEnd returns where an unquoted value ends, less the punctuation of the text around it.
+func bareEnd(s string, start int, inQuery bool) int {
+	end, open := start, 0
+scan:
+	for ; end < len(s); end++ {
+		switch c := s[end]; {
+		case isAlnum(c):
+		case c <= ' ' || c > '~' || oneOf(c, "\"'`\\") || c == '<' && byteAt(s, end+1) == '/':
+			break scan
+		case inQuery && oneOf(c, "&#>"):
+			break scan
+		case oneOf(c, "&;,"):
+			if next := runEnd(clip(s, end+32), end+1, "_ "); byteAt(s, next) == '=' || strings.HasPrefix(s[end:], "&& ") {
+				break scan
+			}
+		case oneOf(c, "([{"):
+			open++
+		case oneOf(c, ")]}"):
+			if open--; open < 0 && !isAlnum(byteAt(s, end+1)) {
+				break scan
+			}
+		}
+	}
+	return start + len(strings.TrimSuffix(strings.TrimRight(s[start:end], ".,;:"), "**"))
+}
+
+// whole returns the value as a secret, however far it runs past the window.
+func (v value) whole(s, kind string) span {
+	if !v.quoted && v.end-v.start > window/2 {
+		v.end = bareEnd(s, v.start, v.inQuery)
+	}
+	return span{v.start, v.end, kind}
+}
