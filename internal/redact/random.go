@@ -72,5 +72,5 @@ func isRandom(text string) bool {
 			oddness += unusualPair
 		}
 	}
-	return numbers >= 3 || oddness >= 8 && oddness > pairs
+	return numbers >= 3 || numbers > 0 && pairs >= 11 && isHash(text) || oddness >= 8 && oddness > pairs
 }
