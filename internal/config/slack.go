@@ -5,15 +5,36 @@ import (
 	"strings"
 )
 
-// Slack says who may steer a session from Slack.
+// Slack names the Slack app, and says who may steer a session through it.
 type Slack struct {
-	Team  string   `yaml:"team"`
-	Users []string `yaml:"users"`
+	Team     string   `yaml:"team"`
+	Users    []string `yaml:"users"`
+	BotToken string   `yaml:"bot_token"`
+	AppToken string   `yaml:"app_token"`
+	APIURL   string   `yaml:"api_url"` // empty for slack.com
+
+	// TokenInFile means that config.yaml holds a token, and so must be private.
+	TokenInFile bool `yaml:"-"`
 }
 
+// Tokens returns the secrets, which may be empty.
+func (s Slack) Tokens() []string { return []string{s.BotToken, s.AppToken} }
+
 func (s *Slack) override() {
-	if team := os.Getenv("TAKEOVER_SLACK_TEAM"); team != "" {
-		s.Team = team
+	s.TokenInFile = s.BotToken != "" || s.AppToken != ""
+	for _, setting := range []struct {
+		variable string
+		value    *string
+	}{
+		{"TAKEOVER_SLACK_TEAM", &s.Team},
+		{"TAKEOVER_SLACK_BOT_TOKEN", &s.BotToken},
+		{"TAKEOVER_SLACK_APP_TOKEN", &s.AppToken},
+		{"TAKEOVER_SLACK_API_URL", &s.APIURL},
+	} {
+		if value := os.Getenv(setting.variable); value != "" {
+			*setting.value = value
+		}
+		*setting.value = strings.TrimSpace(*setting.value)
 	}
 	if users := os.Getenv("TAKEOVER_SLACK_USERS"); users != "" {
 		s.Users = strings.Fields(strings.ReplaceAll(users, ",", " "))

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"takeover/internal/events"
+	"takeover/internal/text"
+)
+
+func (a *app) eventsCommand() *cobra.Command {
+	var follow, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "events",
+		Short: "Print what Claude Code's hooks have reported",
+		Long: `Print the event log, oldest first: time, session, folder, event and detail.
+The log holds no prompt, reply or tool input.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			count, encoder := 0, json.NewEncoder(a.stdout)
+			damaged, err := events.Read(cmd.Context(), follow, func(e events.Event) {
+				if count++; asJSON {
+					_ = encoder.Encode(e)
+				} else {
+					a.printEvent(e)
+				}
+			})
+			if damaged > 0 {
+				a.note("skipped %s", text.Count(damaged, "damaged line", "damaged lines"))
+			}
+			if count == 0 && err == nil {
+				a.note("no events yet; if Claude Code has run, see takeover doctor")
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing events as they happen")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object per line")
+	return cmd
+}
+
+func (a *app) printEvent(e events.Event) {
+	clean := func(s string) string { return text.OneLine(text.Printable(s)) }
+	what := strings.TrimSpace(clean(e.Name) + "  " + clean(e.Detail()))
+	if e.Error != "" {
+		what = paint(what, color.FgRed)
+	}
+	a.printf("%s  %-8.8s  %s  %s\n", paint(e.Time().Format(time.DateTime), color.Faint), clean(e.SessionID), clean(filepath.Base(e.Cwd)), what)
+}

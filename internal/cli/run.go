@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"takeover/internal/config"
+	"takeover/internal/install"
+	"takeover/internal/slack"
+	"takeover/internal/supervisor"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var withSlack bool
+	cmd := &cobra.Command{
+		Use:   "run [--slack] [-- CLAUDE ARGS]",
+		Short: "Run Claude Code so that it can be restarted, or reached from Slack",
+		Long: `Run Claude Code in this terminal, as "claude" would. It is relaunched into the
+same conversation after a crash, or by "takeover restart".
+
+With --slack, notices go to Slack, and the users you list can talk to Claude,
+answer its permission prompts and restart it from there.`,
+		Example:               "  takeover run -- --model opus\n  takeover run --slack",
+		DisableFlagsInUseLine: true,
+		RunE: func(_ *cobra.Command, args []string) error {
+			status, err := a.supervise(args, withSlack)
+			if err != nil {
+				a.note("%v", err)
+				status = max(status, 1)
+			}
+			if status != 0 {
+				return exitStatus(status)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&withSlack, "slack", false, "connect to Slack")
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; Claude Code's own flags go after --", err)
+	})
+	return cmd
+}
+
+func (a *app) supervise(args []string, withSlack bool) (status int, err error) {
+	settings, err := config.Load()
+	if err != nil && withSlack {
+		return 1, err
+	}
+	options := supervisor.Options{Args: args, Secrets: settings.Slack.Tokens(), In: a.stdin, Out: a.stdout}
+	if !options.Interactive() {
+		if withSlack {
+			return 1, errors.New("--slack needs Claude Code's terminal interface; to leave it unattended, run it in tmux or screen")
+		}
+		return supervisor.RunDirectly(options)
+	}
+	if trouble := hookTrouble(args); trouble != "" {
+		if withSlack {
+			return 1, fmt.Errorf("no notice or answer would reach Slack: %s", trouble)
+		}
+		a.note("a restart cannot return to this conversation: %s", trouble)
+	}
+
+	launch, err := supervisor.New(options)
+	if err != nil {
+		return 1, err
+	}
+	if !withSlack {
+		return launch.Run(nil)
+	}
+	bridge, err := slack.Open(settings.Slack)
+	if err != nil {
+		launch.Close()
+		return 1, err
+	}
+	bridge.Start(launch)
+	defer func() { bridge.Close(status, err) }()
+	return launch.Run(bridge)
+}
+
+// hookTrouble says why takeover's hooks will not run, if that can be told beforehand.
+func hookTrouble(args []string) string {
+	switch {
+	case supervisor.HasFlag(args, "--bare", "--safe-mode"):
+		return "--bare and --safe-mode switch hooks off"
+	case supervisor.HasFlag(args, "--settings", "--plugin-dir", "--plugin-url"), install.HooksActive("."):
+		return ""
+	}
+	return "the hooks are not installed, or are disabled; run takeover install"
+}
+
+func (a *app) leaderCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:                supervisor.LeaderCommand,
+		Hidden:             true,
+		DisableFlagParsing: true,
+		Args:               cobra.MinimumNArgs(1),
+		RunE:               func(_ *cobra.Command, args []string) error { return supervisor.Lead(args) },
+	}
+}

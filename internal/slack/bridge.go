@@ -1,0 +1,135 @@
+// Package slack bridges one launch of Claude Code to direct messages in Slack:
+// notices out, and commands, prompts and permission answers in. Nothing here
+// writes to the terminal, or makes it wait for the network.
+package slack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	api "github.com/slack-go/slack"
+
+	"takeover/internal/config"
+	"takeover/internal/control"
+	"takeover/internal/failures"
+	"takeover/internal/supervisor"
+)
+
+const (
+	// How long Slack may delay the start and the end of a launch.
+	greetingWait = 2 * time.Second
+	flushWait    = 2 * time.Second
+)
+
+// Session is the launch that a bridge serves. *supervisor.Supervisor is one.
+type Session interface {
+	Status() control.Status
+	State() supervisor.State
+	Screen() string
+	Restart(control.Restart) (outcome string, err error)
+	Say(prefix, message string, sending func()) error
+	Command(line string, sending func()) error
+}
+
+// Bridge is a supervisor.Watcher.
+type Bridge struct {
+	settings config.Slack
+	client   *api.Client
+	session  Session
+	opened   time.Time
+	outbox   *outbox
+	letters  chan letter
+	unlock   func()
+	stop     context.CancelFunc
+	workers  sync.WaitGroup
+
+	// Only the listener touches these.
+	seen    *seenEvents
+	greeted bool
+
+	mu       sync.Mutex
+	turn     *turn
+	waiting  int // letters not yet answered
+	requests map[string]chan control.Decision
+	ended    bool // the last notice was that the session ended
+}
+
+// Open checks the set-up and claims the Slack app. If Slack cannot be reached,
+// it succeeds, and the bridge connects when it can.
+func Open(settings config.Slack) (*Bridge, error) {
+	client := newClient(settings, http.DefaultClient)
+	findings := checkSettings(settings)
+	if len(findings) == 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), greetingWait)
+		defer cancel()
+		findings, _ = checkBot(ctx, client, settings)
+	}
+	var err error
+	for _, finding := range findings {
+		err = errors.Join(err, finding)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	dir, err := appDir(settings.AppToken)
+	if err != nil {
+		return nil, err
+	}
+	unlock, err := lockApp(dir)
+	if err != nil {
+		return nil, err
+	}
+	settings.Users = slices.Compact(slices.Sorted(slices.Values(settings.Users)))
+	b := &Bridge{
+		settings: settings,
+		client:   client,
+		opened:   time.Now(),
+		letters:  make(chan letter, maxWaitingLetters),
+		unlock:   unlock,
+		seen:     loadSeenEvents(dir),
+		requests: map[string]chan control.Decision{},
+	}
+	b.outbox = &outbox{calls: make(chan call, maxQueuedCalls), refused: b.report}
+	return b, nil
+}
+
+// Start serves session in the background until Close.
+func (b *Bridge) Start(session Session) {
+	b.session = session
+	ctx, stop := context.WithCancel(context.Background())
+	sending, stopSending := context.WithCancel(context.Background())
+	go b.outbox.run(sending)
+	go b.listen(ctx)
+	b.workers.Go(func() { b.deliverLetters(ctx) })
+	b.stop = func() {
+		stop()
+		b.workers.Wait()
+		b.outbox.flush(flushWait)
+		stopSending()
+	}
+}
+
+// Close says how the launch ended, if no hook has, and frees the app.
+func (b *Bridge) Close(status int, err error) {
+	b.mu.Lock()
+	told := b.ended
+	b.mu.Unlock()
+	if err != nil {
+		b.announce(fmt.Sprintf("The launch has ended: %v.", err))
+	} else if !told {
+		b.announce(fmt.Sprintf("Claude Code ended with status %d.", status))
+	}
+	b.stop()
+	b.unlock()
+}
+
+// report keeps a fault that needs the person for doctor. An outage is not one.
+func (b *Bridge) report(err error) {
+	_ = failures.Log(failures.New("Slack", errors.New(conceal(b.settings, err.Error()))))
+}

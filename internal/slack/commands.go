@@ -1,0 +1,88 @@
+package slack
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"takeover/internal/control"
+	"takeover/internal/session"
+	"takeover/internal/text"
+)
+
+const help = "`!status` says what Claude is doing.\n" +
+	"`!screen` shows the terminal.\n" +
+	"`!restart` restarts Claude Code into the same conversation, if it is idle.\n" +
+	"`!restart force` does so even if it is busy, and stops all that it started.\n" +
+	"`!restart fresh` starts a new conversation, with a handover from this one.\n" +
+	"`!handover` has Claude write a handover.\n" +
+	"Any other message goes to Claude, and the answer comes to its thread."
+
+func (b *Bridge) dispatch(l letter) {
+	words := strings.Fields(strings.ToLower(l.text))
+	switch command := strings.Join(words, " "); {
+	case command == "!help":
+		b.say(l.thread, help)
+	case command == "!status":
+		b.say(l.thread, b.status())
+	case command == "!screen":
+		b.showScreen(l.thread)
+	case command == "!handover":
+		l.text, l.command = "/handover", true
+		b.enqueue(l)
+	case len(words) > 0 && words[0] == "!restart":
+		go b.restart(l.thread, words[1:])
+	default:
+		b.enqueue(l)
+	}
+}
+
+func (b *Bridge) showScreen(thread place) {
+	// Redaction comes first, so that it sees the text without the code block's changes.
+	b.say(thread, codeBlock(cmp.Or(conceal(b.settings, b.session.Screen()), "(the screen is empty)")))
+}
+
+func (b *Bridge) restart(thread place, options []string) {
+	var how control.Restart
+	for _, option := range options {
+		switch strings.TrimLeft(option, "-—") { // phones turn -- into a dash
+		case "force":
+			how.Force = true
+		case "fresh":
+			how.Fresh = true
+		default:
+			b.say(thread, "Nothing was done. Use `!restart`, `!restart force` or `!restart fresh`.")
+			return
+		}
+	}
+	if outcome, err := b.session.Restart(how); err != nil {
+		b.say(thread, fmt.Sprintf("Could not restart: %v.", err), screenButton())
+	} else {
+		b.say(thread, fmt.Sprintf("Claude %s.", outcome))
+	}
+}
+
+func (b *Bridge) status() string {
+	status := b.session.Status()
+	lines := []string{fmt.Sprintf("Claude is %s in `%s`.", status.State, status.Dir)}
+	if status.SessionID == "" {
+		return lines[0] + "\nNo hook has reported a conversation yet."
+	}
+	lines = append(lines, fmt.Sprintf("Conversation: `%s`", status.SessionID))
+	if record, err := session.Load(status.SessionID); err == nil {
+		now := time.Now()
+		known := record.Status(now)
+		if known.Branch != "" {
+			lines = append(lines, fmt.Sprintf("Branch: `%s`", known.Branch))
+		}
+		lines = append(lines, "Last change: "+text.Age(known.Since, now))
+		if record.Failure != "" {
+			lines = append(lines, fmt.Sprintf("The last request failed: `%s`", record.Failure))
+		}
+		if known.Tokens > 0 {
+			lines = append(lines, fmt.Sprintf("Context: %d tokens, %d%% of the way to compaction", known.Tokens, known.Percent))
+		}
+	}
+	return strings.Join(lines, "\n")
+}

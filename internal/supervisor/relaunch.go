@@ -1,0 +1,126 @@
+package supervisor
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"takeover/internal/control"
+	"takeover/internal/session"
+	"takeover/internal/text"
+)
+
+const (
+	resumeWindow = 30 * time.Second
+	maxCrashes   = 3
+	crashWindow  = 10 * time.Minute
+)
+
+// plan is how to start a client.
+type plan struct {
+	args    []string
+	resumes bool
+	unheard bool // no hook has told us of a conversation
+	outcome string
+}
+
+// ending is how a client ended.
+type ending struct {
+	exit   exit
+	ran    time.Duration
+	plan   plan
+	began  bool // it opened a conversation
+	wanted *control.Restart
+}
+
+type cause int
+
+const (
+	finished cause = iota
+	requested
+	resumeFailed
+	crashed
+)
+
+func (e ending) cause() cause {
+	killed := e.exit.status() > 128
+	switch {
+	case e.wanted != nil:
+		return requested
+	case !e.exit.failed():
+		return finished
+	// Being killed after the conversation opened says nothing against the conversation.
+	case e.plan.resumes && e.ran < resumeWindow && (!e.began || !killed):
+		return resumeFailed
+	case e.began || killed:
+		return crashed
+	}
+	return finished // a wrong flag or a declined dialog, which would only happen again
+}
+
+type crashLog []time.Time
+
+// admit reports whether a crash at now may be followed by a relaunch.
+func (l *crashLog) admit(now time.Time) bool {
+	*l = append(slices.DeleteFunc(*l, func(t time.Time) bool { return now.Sub(t) >= crashWindow }), now)
+	return len(*l) <= maxCrashes
+}
+
+// planAfter decides whether another client follows, and tells everyone.
+func (s *Supervisor) planAfter(e ending, crashes *crashLog) (next plan, again bool, err error) {
+	var trouble, whyNew string
+	switch e.cause() {
+	case finished:
+		return plan{}, false, nil
+	case requested:
+		if e.wanted.Fresh {
+			whyNew = "as asked"
+		}
+	case resumeFailed:
+		trouble = fmt.Sprintf("Claude Code ended with status %d while resuming", e.exit.status())
+		whyNew = "since the old one could not be resumed"
+	case crashed:
+		if !crashes.admit(time.Now()) {
+			return plan{}, false, fmt.Errorf("not relaunching: Claude Code crashed %d times in %d minutes", len(*crashes), crashWindow/time.Minute)
+		}
+		trouble = fmt.Sprintf("Claude Code crashed with status %d", e.exit.status())
+	}
+
+	next = s.planNext(whyNew)
+	if trouble != "" {
+		trouble += "; " + next.outcome
+		s.terminal.say(trouble)
+	}
+	if s.watcher != nil {
+		s.watcher.Relaunching(trouble)
+	}
+	return next, true, nil
+}
+
+// planNext resumes the conversation, unless whyNew or its own state rules that out.
+func (s *Supervisor) planNext(whyNew string) plan {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	old := s.conversation
+	switch {
+	case whyNew != "":
+	case old.id == "":
+		whyNew = "since no hook reported the old one (see takeover doctor)"
+	case !old.saved():
+		whyNew = "since the old one had nothing saved"
+	default:
+		return plan{
+			args:    relaunchArgs(s.options.Args, old.id, old.worktree),
+			resumes: true,
+			outcome: "restarted into conversation " + old.id,
+		}
+	}
+	outcome := "restarted into a new conversation, " + whyNew
+	if old.id != "" {
+		if err := session.MarkRestarted(old.id); err != nil {
+			outcome += "; it may get no handover: " + text.Printable(err.Error())
+		}
+	}
+	s.conversation = conversation{worktree: old.worktree}
+	return plan{args: relaunchArgs(s.options.Args, "", old.worktree), unheard: old.id == "", outcome: outcome}
+}
