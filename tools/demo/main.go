@@ -85,14 +85,16 @@ func (d *demo) hook(event rehearsal.Event) (forModel string) {
 	return forModel
 }
 
-// saveTranscript moves the sample conversation to this folder and this moment.
+// saveTranscript appends the new records, moved to this folder and this moment.
 func (d *demo) saveTranscript() {
 	if d.log.Len() == 0 {
 		return
 	}
 	content := strings.NewReplacer(transcripttest.Cwd, filepath.ToSlash(d.stage.Project), transcripttest.SessionID, d.session).Replace(d.log.String())
 	content = regexp.MustCompile(`"timestamp":"[^"]*"`).ReplaceAllString(content, `"timestamp":"`+time.Now().UTC().Format(time.RFC3339Nano)+`"`)
-	d.check(os.WriteFile(d.stage.Transcript(d.session), []byte(content), 0o600))
+	earlier, _ := os.ReadFile(d.stage.Transcript(d.session))
+	d.check(os.WriteFile(d.stage.Transcript(d.session), append(earlier, content...), 0o600))
+	d.log.Reset()
 }
 
 // start begins a conversation, which must be given something if expectDelivery is set.
@@ -108,7 +110,11 @@ func (d *demo) start(session, source string, expectDelivery bool) (forModel stri
 func (d *demo) prompt(text string) {
 	d.typed("❯", text)
 	d.hook(rehearsal.Event{Name: "UserPromptSubmit", Prompt: text})
-	d.log.User(text)
+	if name, ok := strings.CutPrefix(text, "/"); ok {
+		d.log.Slash(name, "")
+	} else {
+		d.log.User(text)
+	}
 }
 
 func (d *demo) reply(text string) {
