@@ -15,6 +15,7 @@ const (
 
 // Drift is what has moved since an entry was made.
 type Drift struct {
+	Checked bool     // false for an entry of another project
 	Branch  string   // the current one, if it is another
 	Moved   bool     // HEAD is another commit
 	Commits []string // the new ones, newest first
@@ -28,7 +29,10 @@ func (d Drift) Summary() string { return strings.Join(d.parts(false), ", ") }
 
 func (d Drift) describe() string {
 	parts := d.parts(true)
-	if len(parts) == 0 {
+	switch {
+	case !d.Checked:
+		return "Whether anything has changed since was not checked."
+	case len(parts) == 0:
 		return "Since then: no change seen."
 	}
 	return "Since then: " + strings.Join(parts, "; ") + "."

@@ -1,12 +1,16 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 
+	"takeover/internal/safefile"
+	"takeover/internal/text"
 	"takeover/internal/yamltext"
 )
 
@@ -20,63 +24,88 @@ const (
 	HeadlessOff     Headless = "off"
 )
 
+const maxFileBytes = 1 << 20
+
 // Config is config.yaml with the environment's overrides applied.
 type Config struct {
-	Capture  bool     `yaml:"capture"`
-	Nudge    bool     `yaml:"nudge"`
-	Headless Headless `yaml:"headless"`
-	Slack    Slack    `yaml:"slack"`
+	Capture  bool
+	Nudge    bool
+	Headless Headless
+	Slack    Slack
+}
+
+// file holds values as text, so that the file and the environment take the same spellings.
+type file struct {
+	Capture  string `yaml:"capture"`
+	Nudge    string `yaml:"nudge"`
+	Headless string `yaml:"headless"`
+	Slack    Slack  `yaml:"slack"`
 }
 
 // Load reads the settings. With an error it still returns usable ones, because
 // a typo must not stop a hook from delivering.
 func Load() (Config, error) {
-	c := Config{Capture: true, Nudge: true, Headless: HeadlessPointer}
-	err := errors.Join(
-		c.readFile(),
-		overrideSwitch("TAKEOVER_CAPTURE", &c.Capture),
-		overrideSwitch("TAKEOVER_NUDGE", &c.Nudge),
-	)
+	f, fileErr := readFile()
+	c := Config{Slack: f.Slack}
 	c.Slack.override()
-	if value := os.Getenv("TAKEOVER_HEADLESS"); value != "" {
-		c.Headless = Headless(value)
-	}
-	switch c.Headless = Headless(strings.ToLower(string(c.Headless))); c.Headless {
+	var captureErr, nudgeErr, headlessErr error
+	c.Capture, captureErr = switchOf("capture", f.Capture)
+	c.Nudge, nudgeErr = switchOf("nudge", f.Nudge)
+	switch c.Headless = Headless(valueOf("headless", f.Headless)); c.Headless {
 	case HeadlessPointer, HeadlessFull, HeadlessOff:
+	case "":
+		c.Headless = HeadlessPointer
 	default:
-		err = errors.Join(err, fmt.Errorf("the headless setting is %q; use pointer, full or off", c.Headless))
+		headlessErr = fmt.Errorf("the headless setting is %q; use pointer, full or off", c.Headless)
 		c.Headless = HeadlessPointer
 	}
-	return c, err
+	return c, errors.Join(fileErr, captureErr, nudgeErr, headlessErr)
 }
 
-func (c *Config) readFile() error {
+func readFile() (f file, err error) {
 	path, err := File()
 	if err != nil {
-		return nil // without a home folder there is no file to read
+		return f, nil // without a home folder there is no file to read
 	}
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+	data, err := safefile.ReadLimited(path, maxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return f, nil
 	}
 	if err != nil {
-		return err
+		return f, err
 	}
-	if err := yamltext.UnmarshalStrict(data, c); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	content, err := text.Decode(data)
+	if err == nil {
+		err = yamltext.UnmarshalStrict([]byte(lowerKeys(content)), &f)
 	}
-	return nil
+	if err != nil {
+		return f, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
 }
 
-func overrideSwitch(name string, setting *bool) error {
-	switch value := os.Getenv(name); strings.ToLower(value) {
-	case "":
-	case "on", "true", "yes", "1":
-		*setting = true
-	case "off", "false", "no", "0":
-		*setting = false
-	default:
-		return fmt.Errorf("%s is %q; use on or off", name, value)
+// lowerKeys keeps the lines where they are, so that an error names the right one.
+func lowerKeys(content string) string {
+	var out strings.Builder
+	for line := range strings.Lines(content) {
+		colon := max(0, strings.IndexByte(line, ':'))
+		out.WriteString(strings.ToLower(line[:colon]) + line[colon:])
 	}
-	return nil
+	return out.String()
+}
+
+func valueOf(name, inFile string) string {
+	return strings.ToLower(cmp.Or(os.Getenv("TAKEOVER_"+strings.ToUpper(name)), inFile))
+}
+
+// switchOf reads a setting that is on unless turned off.
+func switchOf(name, inFile string) (bool, error) {
+	switch value := valueOf(name, inFile); value {
+	case "", "on", "true", "yes", "1":
+		return true, nil
+	case "off", "false", "no", "0":
+		return false, nil
+	default:
+		return true, fmt.Errorf("the %s setting is %q; use on or off", name, value)
+	}
 }

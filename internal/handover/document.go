@@ -17,8 +17,9 @@ type Document struct {
 	text     string
 	mark     string // its byte-order mark
 	spans    []*span
-	top      int // where a new entry goes: below the title, if there is one
-	conflict int // the offset of the first conflict marker, or -1
+	top      int  // where a new entry goes: below the title, if there is one
+	loose    bool // the text at top has no front matter
+	conflict int  // the offset of the first conflict marker, or -1
 	unclosed []int
 
 	counted, lines int // lineOf's place
@@ -49,6 +50,7 @@ func (d *Document) load(s string) {
 	found := split(s)
 	*d = Document{text: s, mark: d.mark, conflict: -1, unclosed: found.unclosed}
 	d.spans, d.top = spansOf(&view{text: s}, found.headers)
+	d.loose = len(d.spans) > 0 && d.spans[0].header == nil
 	if len(found.conflicts) > 0 {
 		d.loadSides(found.conflicts[0])
 	}
@@ -68,7 +70,7 @@ func (d *Document) load(s string) {
 // loadSides reads the entries of both sides of a merge conflict.
 func (d *Document) loadSides(conflict int) {
 	var spans []*span
-	seen, top := map[string]bool{}, conflict
+	seen, top, loose := map[string]bool{}, conflict, false
 	for _, theirs := range []bool{false, true} {
 		v, closed := side(d.text, theirs)
 		if !closed {
@@ -76,6 +78,7 @@ func (d *Document) loadSides(conflict int) {
 		}
 		own, ownTop := spansOf(v, split(v.text).headers)
 		top = min(top, v.origin(ownTop))
+		loose = loose || len(own) == 0 || own[0].header == nil || strings.TrimSpace(v.text[min(conflict, ownTop):ownTop]) != ""
 		for _, span := range own {
 			if content := tidy(v.text[span.start:span.end]); !seen[content] {
 				seen[content] = true
@@ -86,7 +89,7 @@ func (d *Document) loadSides(conflict int) {
 	d.conflict = conflict
 	if slices.ContainsFunc(spans, func(s *span) bool { return s.header != nil }) {
 		slices.SortStableFunc(spans, func(a, b *span) int { return a.view.origin(a.start) - b.view.origin(b.start) })
-		d.spans, d.top = spans, top
+		d.spans, d.top, d.loose = spans, top, loose
 	}
 }
 

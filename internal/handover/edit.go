@@ -63,9 +63,9 @@ func (c *Change) Add(e Entry, saved time.Time) {
 	}
 	if len(d.spans) > 0 {
 		added += "\n"
-		if d.spans[0].header == nil {
-			added += Entry{Created: saved, Read: true, SessionID: adopted}.frontMatter() + "\n"
-		}
+	}
+	if d.loose {
+		added += Entry{Created: saved, Read: true, SessionID: adopted}.frontMatter() + "\n"
 	}
 	c.edits = append(c.edits, edit{extent{d.top, d.top}, d.withEndings(added)})
 }

@@ -3,6 +3,7 @@ package handover
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -140,12 +141,11 @@ func contain(body string) string {
 	body = closeFence(tidy(body))
 	for {
 		found := split(body + nextEntry)
-		strays := found.conflicts
+		strays := slices.Concat(found.conflicts, found.doubtful)
 		for _, h := range found.headers {
-			if h.start < len(body) {
-				strays = append(strays, h.start)
-			}
+			strays = append(strays, h.start)
 		}
+		strays = slices.DeleteFunc(strays, func(offset int) bool { return offset >= len(body) })
 		if len(strays) == 0 {
 			return body
 		}

@@ -43,9 +43,12 @@ func headerAt(s string, start int) (header, bool) {
 		return lead, lead.isOurs(s)
 	}
 	// A header that was never closed runs into the opening rule of the next.
-	if whole.id == "" && lead.isOurs(s) {
+	if whole.id == "" && whole.isOurs(s) {
 		if next, _, nextClosing := scanHeader(s, closing); nextClosing >= 0 && next.isOurs(s) {
-			return lead, true
+			whole.bodyStart = closing
+			if lead.isOurs(s) {
+				return lead, true
+			}
 		}
 	}
 	return whole, whole.isOurs(s)

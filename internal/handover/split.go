@@ -17,6 +17,7 @@ type landmark struct {
 type layout struct {
 	headers   []*header
 	unclosed  []int // offsets of fences that were never closed
+	doubtful  []int // offsets of headers taken as quoted, which later text could change
 	conflicts []int // offsets of git's conflict markers
 }
 
@@ -39,7 +40,17 @@ func split(s string) layout {
 			}
 		case !inFence:
 			found.headers = append(found.headers, mark.header)
-		case !isSample(open.fence, marks[i+1:min(len(marks), i+1+maxLookahead)]):
+		default:
+			// Is it quoted, or the next entry after a fence that someone forgot to
+			// close? The reading under which the following fences pair up wins.
+			following := marks[i+1 : min(len(marks), i+1+maxLookahead)]
+			if pairsUp(open.fence, following) {
+				continue
+			}
+			if closesNext(open.fence, following) && !pairsUp(fence{}, following) {
+				found.doubtful = append(found.doubtful, mark.offset)
+				continue
+			}
 			found.unclosed = append(found.unclosed, open.offset)
 			found.headers = append(found.headers, mark.header)
 			open = landmark{}
@@ -75,16 +86,11 @@ func landmarks(s string) []landmark {
 	return marks
 }
 
-// isSample decides whether front matter inside an open fence is quoted, or is
-// the next entry after a fence that someone forgot to close. The reading under
-// which the following fences pair up wins.
-func isSample(open fence, following []landmark) bool {
-	if pairsUp(open, following) {
-		return true
-	}
+// closesNext reports whether the next fence closes open.
+func closesNext(open fence, following []landmark) bool {
 	for _, mark := range following {
 		if mark.fence.length > 0 {
-			return mark.fence.closes(open) && !pairsUp(fence{}, following)
+			return mark.fence.closes(open)
 		}
 	}
 	return false

@@ -52,6 +52,8 @@ func (p *Project) Preview(path string, now time.Time) (Item, error) {
 	item.Secrets += facts.Secrets
 	if options.Root == p.Root {
 		item.Drift = p.surveyor().drift(item.Entry)
+	} else {
+		item.Branch, item.Commit = facts.Branch, ""
 	}
 	return item, nil
 }

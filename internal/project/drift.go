@@ -31,7 +31,7 @@ func (p *Project) surveyor() *surveyor {
 }
 
 func (s *surveyor) drift(entry handover.Entry) brief.Drift {
-	var drift brief.Drift
+	drift := brief.Drift{Checked: true}
 	if entry.Branch != "" && entry.Branch != s.head.Branch {
 		drift.Branch = s.head.Branch
 	}

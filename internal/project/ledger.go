@@ -74,7 +74,7 @@ const noShelf shelf = "\x00"
 func (l *ledger) rebuild(root string) {
 	entries, _ := l.shelf.entries("", nil)
 	for _, entry := range entries {
-		l.offer(entry, entry.Created)
+		l.offer(entry, stoppedAt(entry, entry.Created))
 	}
 	records, _ := session.ChangedSince(time.Now().Add(-session.UnfinishedFor))
 	for _, record := range slices.Backward(records) {

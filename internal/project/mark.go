@@ -71,11 +71,15 @@ func (l *ledger) mark(id string, read bool, now time.Time) error {
 		return err
 	}
 	entry.Read = read
-	// Giving an entry back does not make it newer.
+	return l.put(entry, stoppedAt(entry, now)) // giving an entry back does not make it newer
+}
+
+// stoppedAt returns when the session of an automatic entry stopped, if that is on record.
+func stoppedAt(entry handover.Entry, otherwise time.Time) time.Time {
 	if record, err := session.Load(entry.SessionID); err == nil {
-		now = record.Since
+		return record.Since
 	}
-	return l.put(entry, now)
+	return otherwise
 }
 
 // Forget erases an item from the file, the archive and the state folder.

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -20,10 +21,25 @@ func Unmarshal(data []byte, v any) error { return yaml.Unmarshal(data, v) }
 func UnmarshalStrict(data []byte, v any) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(v); !errors.Is(err, io.EOF) {
+	err := decoder.Decode(v)
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	typeErr, ok := errors.AsType[*yaml.TypeError](err)
+	if !ok {
 		return err
 	}
-	return nil
+	// The library names Go types, which mean nothing to whoever wrote the file.
+	messages := make([]string, len(typeErr.Errors))
+	for i, message := range typeErr.Errors {
+		if known, _, found := strings.Cut(message, " not found in type "); found {
+			message = strings.Replace(known, "field", "unknown key", 1)
+		} else if value, _, found := strings.Cut(message, " into "); found {
+			message = strings.Replace(value, "cannot unmarshal", "unexpected", 1)
+		}
+		messages[i] = strings.ReplaceAll(message, "!!", "")
+	}
+	return errors.New(strings.Join(messages, "; "))
 }
 
 // Marshal encodes v.

@@ -1,0 +1,267 @@
+package hook
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"takeover/internal/session"
+	"takeover/internal/transcript/transcripttest"
+)
+
+const request = "Add retries to the uploader"
+
+func TestStoppedMidWork(t *testing.T) {
+	for name, halt := range map[string]func(*client){
+		"killed":          (*client).kill,
+		"rate limit":      (*client).rateLimit,
+		"terminal closed": func(c *client) { c.end("other") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			c := w.working(request, "upload.go")
+			w.expectSilence(w.terminal().begin("startup"))
+			halt(c)
+			next := w.terminal()
+			w.expect(next.start(), request, "upload.go")
+			next.turn("what is the time", "Noon.")
+
+			c.end("prompt_input_exit")
+			w.expect(w.terminal().start(), "!"+request)
+			if w.file() != "" {
+				t.Error("an automatic entry went into the project")
+			}
+		})
+	}
+}
+
+func TestUnusedAutomaticEntryIsGivenBack(t *testing.T) {
+	w := newWorld(t)
+	w.working(request, "upload.go").kill()
+	c := w.terminal()
+	w.expect(c.start(), "upload.go")
+	w.expect(c.clear(), "another terminal", "!upload.go")
+	w.expect(w.terminal().start(), "upload.go")
+}
+
+func TestFinishedWorkCostsOnePointer(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.reply("Done.")
+	w.expect(c.clear(), "that work was finished", "!upload.go")
+	w.expect(c.clear(), "!takeover")
+}
+
+func TestEscThenClearIsAChoice(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.log.User("[Request interrupted by user]")
+	w.expect(c.clear(), "takeover show", "!upload.go")
+}
+
+func TestOpenTasksSurviveAClear(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.log.Todos("Write the back-off test", "pending")
+	c.reply("One task is left.")
+	w.expect(c.clear(), "Write the back-off test")
+}
+
+func TestRestartedSessionIsDeliveredInFull(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.reply("Done.")
+	c.end("prompt_input_exit")
+	w.must(session.MarkRestarted(c.session))
+	w.expect(w.terminal().start(), "upload.go")
+}
+
+func TestAnotherBranchGetsAPointer(t *testing.T) {
+	w := newWorld(t)
+	w.working(request, "upload.go").kill()
+	w.git("checkout", "-qb", "topic")
+	w.expect(w.terminal().start(), "another branch", "!upload.go")
+	w.git("checkout", "-q", "main")
+	w.expect(w.terminal().start(), "upload.go")
+}
+
+func TestShellChangesComeFromGit(t *testing.T) {
+	w := newWorld(t)
+	w.write("older.txt", "")
+	w.must(os.Chtimes(filepath.Join(w.dir, "older.txt"), time.Time{}, transcripttest.Start().Add(-time.Hour)))
+	c := w.working(request, "upload.go")
+	w.write("generated.txt", "")
+	c.kill()
+	w.expect(w.terminal().start(), "generated.txt", "!older.txt")
+}
+
+func TestBothKindsMakeOneBrief(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.reply("Done.")
+	w.later = time.Until(c.log.Now().Add(2500 * time.Millisecond)) // the log keeps its own time
+	c.turn("/handover", handoverReply)
+	w.later = 0
+	c.prompt("Now also log each attempt")
+	c.log.Edit("logger.go")
+	c.rateLimit()
+
+	next := w.terminal()
+	context := next.start()
+	w.expect(context, "fix the lexer", "Now also log each attempt", "logger.go", "upload.go")
+	if strings.Count(context, "<<<end") != 1 {
+		t.Errorf("there is not one brief:\n%s", context)
+	}
+	next.turn("what is the time", "Noon.")
+	w.expect(w.terminal().start(), "!logger.go")
+}
+
+func TestNoEntryIsLeft(t *testing.T) {
+	for name, run := range map[string]func(*world){
+		"without a prompt": func(w *world) { c := w.terminal(); c.start(); c.end("other") },
+		"headless": func(w *world) {
+			c := w.terminal()
+			c.entrypoint = "sdk-cli"
+			c.start()
+			c.prompt(request)
+			c.end("other")
+		},
+		"capture off": func(w *world) { w.Setenv("TAKEOVER_CAPTURE", "off"); w.working(request, "upload.go").end("other") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			run(w)
+			w.expectSilence(w.terminal().begin("startup"))
+			if entries := w.stateFiles("worktrees/*/*.md"); len(entries) > 0 {
+				t.Errorf("found %q", entries)
+			}
+		})
+	}
+}
+
+func (w *world) stateFiles(pattern string) []string {
+	files, _ := filepath.Glob(filepath.Join(w.home, "state", pattern))
+	return files
+}
+
+func TestDamagedLedgerIsRebuilt(t *testing.T) {
+	w := newWorld(t)
+	ended, killed := w.working(request, "upload.go"), w.working("Rename the config loader", "config.go")
+	ended.end("other")
+	killed.kill()
+	w.write(w.stateFiles("worktrees/*/ledger.jsonl")[0], "\x00{{")
+	w.expect(w.terminal().start()+w.terminal().start(), "upload.go", "config.go")
+}
+
+func TestPruningSparesWrittenEntries(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.turn("/handover", handoverReply)
+	c.end("other")
+	old := append(w.stateFiles("sessions/*"), w.stateFiles("worktrees/*/*.md")...)
+	w.later = 40 * 24 * time.Hour
+	c.begin("startup")
+	c.end("other")
+	for _, path := range old {
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%s was kept", path)
+		}
+	}
+	if len(old) != 2 || len(w.stateFiles("archive/*/*.md")) != 1 {
+		t.Errorf("before there were %q; the archive has %q", old, w.stateFiles("archive/*/*"))
+	}
+}
+
+func TestUnreadableFormatIsReported(t *testing.T) {
+	w := newWorld(t)
+	c := w.terminal()
+	c.start()
+	c.log.Line(`{"type":"user","sessionId":"s","uuid":"u1","turn":{"words":"hello"}}`).Line(`{"type":"assistant","sessionId":"s","uuid":"u2","turn":{"words":"hi"}}`)
+	c.end("other")
+	w.expect(w.terminal().begin("startup").SystemMessage, "cannot read")
+}
+
+func (c *client) fill(tokens int) {
+	c.log.Record(fmt.Sprintf(`"type":"assistant","message":{"model":%q,"role":"assistant","content":[{"type":"text","text":"Done."}],`+
+		`"stop_reason":"end_turn","usage":{"input_tokens":%d}}`, transcripttest.Model, tokens))
+}
+
+func (c *client) stopAt(tokens int) string {
+	c.prompt("carry on with the next part")
+	c.fill(tokens)
+	return c.send(Input{Event: stop}).Specific.AdditionalContext
+}
+
+func TestNudgeComesOncePerWindow(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	w.expect(c.stopAt(800_000), "!Handover")
+	w.expect(c.stopAt(830_000), "# Session Handover")
+
+	auto := Input{Event: preCompact, Trigger: "auto"}
+	w.expect(c.send(auto).Decision, "block")
+	w.expect(c.send(auto).plain, "corrections")
+	w.expect(c.send(Input{Event: stop, StopHookActive: true, LastAssistantMessage: handoverReply}).SystemMessage, "nearly full")
+	w.expect(c.stopAt(900_000), "!Handover")
+
+	c.log.Summary("All is well.")
+	w.expect(c.send(Input{Event: sessionStart, Source: "compact"}).Specific.AdditionalContext, request, "upload.go", "fix the lexer")
+	w.expect(c.stopAt(830_000), "# Session Handover")
+	c.send(Input{Event: stop, StopHookActive: true, LastAssistantMessage: "No."})
+	w.expect(c.clear(), "fix the lexer", "upload.go")
+	if w.file() != "" {
+		t.Error("the answer to a nudge went into the project")
+	}
+}
+
+func TestNudgeCanBeTurnedOff(t *testing.T) {
+	for _, setting := range []string{"TAKEOVER_NUDGE", "TAKEOVER_CAPTURE", "headless"} {
+		t.Run(setting, func(t *testing.T) {
+			w := newWorld(t)
+			c := w.working(request, "upload.go")
+			if t.Setenv(setting, "off"); setting == "headless" {
+				c.entrypoint = "sdk-cli"
+			}
+			w.expect(c.stopAt(950_000), "!Handover")
+		})
+	}
+}
+
+func TestCompactionGivesBackTheHandoverAndMarksNothing(t *testing.T) {
+	w := newWorld(t)
+	w.seed("- 🔴 never touch prod")
+	c := w.working(request, "upload.go")
+	w.seed("someone else's")
+	w.expect(c.send(Input{Event: preCompact, Trigger: "auto"}).Decision, "!block")
+	w.expect(c.send(Input{Event: sessionStart, Source: "compact"}).Specific.AdditionalContext, "never touch prod", request, "!someone else")
+	w.expectUnread(1)
+}
+
+func TestStatus(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	expect := func(want session.Activity) {
+		t.Helper()
+		if got, err := session.Statuses(time.Now()); err != nil || len(got) != 1 || got[0].State != want || got[0].Branch != "main" {
+			t.Errorf("got %+v, %v; want %s", got, err, want)
+		}
+	}
+	expect(session.ActivityWorking)
+	c.send(Input{Event: permissionRequest})
+	expect(session.ActivityWaiting)
+	c.rateLimit()
+	c.send(Input{Event: notification, NotificationType: "idle_prompt"})
+	expect(session.ActivityRateLimited)
+	c.stopAt(483_500)
+	expect(session.ActivityWaiting)
+	if got, _ := session.Statuses(time.Now()); got[0].Percent != 50 {
+		t.Errorf("the context is %d%% full, want 50", got[0].Percent)
+	}
+	c.kill()
+	expect(session.ActivityDead)
+	c.end("other")
+	expect(session.ActivityEnded)
+}
