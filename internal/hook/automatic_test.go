@@ -179,7 +179,7 @@ func TestUnreadableFormatIsReported(t *testing.T) {
 	w := newWorld(t)
 	c := w.terminal()
 	c.start()
-	c.log.Line(`{"type":"user","sessionId":"s","uuid":"u1","turn":{"words":"hello"}}`).Line(`{"type":"assistant","sessionId":"s","uuid":"u2","turn":{"words":"hi"}}`)
+	c.log.Record(`"type":"turn.v9","words":"hello"`).Record(`"type":"turn.v9","words":"hi"`)
 	c.end("other")
 	w.expect(w.terminal().begin("startup").SystemMessage, "cannot read")
 }
