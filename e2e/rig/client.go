@@ -143,3 +143,22 @@ func (term *Terminal) Quit() {
 		term.w.t.Fatalf("exit status %d after /exit", status)
 	}
 }
+
+// EmptyPromptBox removes a one-line prompt that the client put back after an interruption.
+func (term *Terminal) EmptyPromptBox() {
+	term.w.t.Helper()
+	term.w.Eventually("an empty prompt box", func() bool {
+		term.Type(CtrlU)
+		return strings.TrimSpace(term.PromptBox()) == "❯"
+	})
+}
+
+// Transcript returns what the client has so far written of its current session. It trails the screen a little.
+func (term *Terminal) Transcript() string {
+	term.w.t.Helper()
+	files, _ := filepath.Glob(filepath.Join(term.w.ClaudeDir, "projects", "*", term.Session().ID+".jsonl"))
+	if len(files) == 0 {
+		return ""
+	}
+	return term.w.ReadFile(files[0])
+}
