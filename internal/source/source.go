@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -13,10 +14,14 @@ import (
 )
 
 // Redirected reports whether stdin is a pipe or a file. It is not at a terminal,
-// nor in Claude Code's Bash tool, which gives commands the null device.
+// nor in Claude Code's Bash tool. That gives a command the null device or, if
+// the command has a "<" anywhere, a socket of the client's that never ends.
 func Redirected(stdin *os.File) bool {
 	info, err := stdin.Stat()
-	return err == nil && info.Mode()&fs.ModeCharDevice == 0
+	if err != nil || info.Mode()&fs.ModeCharDevice != 0 {
+		return false
+	}
+	return info.Mode()&fs.ModeSocket == 0 || strconv.Itoa(peerProcess(stdin)) != os.Getenv("CLAUDE_PID")
 }
 
 // File is Read for the file at path.

@@ -10,10 +10,13 @@ function el(tag, properties, ...children) {
   return node;
 }
 
+// fill replaces a part of the page. The focus stays on the control that takes the place of the focused one.
 function fill(id, children) {
+  const focused = $(id).contains(document.activeElement) && document.activeElement.id;
   const fragment = document.createDocumentFragment();
   for (const child of children) if (child) fragment.append(child);
   $(id).replaceChildren(fragment);
+  if (focused) $(focused)?.focus();
 }
 
 const button = (label, className, action) => el("button", { className, onclick: attempt(action) }, label);
@@ -68,18 +71,16 @@ async function refresh() {
   await show((state.shown.find((h) => h.key === state.openKey) ?? state.shown[0])?.key);
 }
 
-function tagButton(tag, index) {
+function tagButton(tag) {
   const node = button(tag, "tag", async () => {
     if (!state.tags.delete(tag)) state.tags.add(tag);
     await refresh();
-    $("tags").children[index]?.focus();
   });
-  node.ariaPressed = state.tags.has(tag);
-  return node;
+  return Object.assign(node, { id: "tag-" + tag, ariaPressed: state.tags.has(tag) });
 }
 
 function row(h) {
-  return el("button", { className: "row", value: h.key, tabIndex: -1, onclick: attempt(() => show(h.key)) },
+  return el("button", { id: "row-" + h.key, className: "row", value: h.key, tabIndex: -1, onclick: attempt(() => show(h.key)) },
     el("strong", {}, h.title),
     el("span", { className: "quiet" }, joined(when(h.created_at), h.status !== "active" && h.status, h.comment_count && plural(h.comment_count, "comment"), h.key)));
 }
@@ -181,7 +182,7 @@ async function move(step) {
   const index = state.shown.findIndex((h) => h.key === state.openKey) + step;
   const target = state.shown[Math.min(Math.max(index, 0), state.shown.length - 1)];
   if (!target) return;
-  $("list").children[state.shown.indexOf(target)].focus();
+  $("row-" + target.key).focus();
   await show(target.key);
 }
 
