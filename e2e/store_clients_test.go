@@ -36,12 +36,12 @@ func TestStoreThroughClaudeCode(t *testing.T) {
 	w.Model.Queue(rig.Call("mcp__takeover__handoff_load", "key", "absent"))
 	rig.Contains(t, "the failed load", w.Headless("Load another.", allow...).Body, `"is_error":true`, "no handoff has the key")
 
-	w.WriteFile("long.md", strings.Repeat("A line of a long conversation.\n", 10000)+"The very end.\n")
-	w.Takeover("save", "long", "--file", "long.md")
-	w.Model.Queue(rig.Call("mcp__takeover__handoff_load", "key", "long"))
-	t.Log(len(w.Headless("Load the long one.", allow...).Latest))
-	l := w.Model.Requests()[len(w.Model.Requests())-1].Latest
-	t.Log(l[:min(1500, len(l))], l[max(0, len(l)-1200):])
+	for lines, want := range map[int]string{6000: "The very end.", 10000: "load it again with max_messages"} {
+		w.WriteFile("long.md", strings.Repeat("A line of a long conversation.\n", lines)+"The very end.\n")
+		w.Takeover("save", "long", "--file", "long.md")
+		w.Model.Queue(rig.Call("mcp__takeover__handoff_load", "key", "long"))
+		rig.Contains(t, "a long handoff", w.Headless("Load the long one.", allow...).Latest, want)
+	}
 }
 
 func TestStoreSavesTheCurrentConversation(t *testing.T) {

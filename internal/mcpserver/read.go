@@ -8,12 +8,23 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"takeover/internal/store"
+	"takeover/internal/text"
 )
 
 // The values of handoff_load's output.
 const (
 	asText       = "text"
 	asStructured = "structured"
+)
+
+// Claude Code moves a long result to a file, as one line that its Read tool
+// cannot page through. inlineUnits raises the length at which it does so to
+// about a quarter of a context.
+const (
+	inlineUnits = 200_000
+	claudeCode  = "claude-code"
+	longAdvice  = "This handoff is long. If you get only a preview, load it again with max_messages, " +
+		"or have `takeover load KEY > FILE` write it to a file and read that in parts."
 )
 
 func sayJSON(v any) *result {
@@ -98,19 +109,20 @@ func (s *Server) load(c call) (*result, error) {
 		answer.Structured = loaded{untrusted, handoff}
 		return answer, nil
 	}
-	answer := say(handoff.Framed())
-	if request.Output == "" && !hidesText(c) {
+	framed := handoff.Framed()
+	if c.isFrom(claudeCode) && text.Units(framed) > inlineUnits {
+		framed = longAdvice + "\n" + framed
+	}
+	answer := say(framed)
+	// These clients give the model a result's structured content in place of its text.
+	if request.Output == "" && !c.isFrom(claudeCode, "Visual Studio Code", "codex") {
 		handoff.Conversation = ""
 		answer.Structured = loaded{`The conversation is in this result's text. If you do not see it, load again with output "text". ` + untrusted, handoff}
 	}
 	return answer, nil
 }
 
-// hidesText reports whether the client is known to give the model a result's
-// structured content in place of its text.
-func hidesText(c call) bool {
+func (c call) isFrom(clients ...string) bool {
 	client := c.ClientInfo()
-	return client != nil && slices.ContainsFunc([]string{"claude-code", "Visual Studio Code", "codex"}, func(name string) bool {
-		return strings.HasPrefix(client.Name, name)
-	})
+	return client != nil && slices.ContainsFunc(clients, func(name string) bool { return strings.HasPrefix(client.Name, name) })
 }

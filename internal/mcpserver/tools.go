@@ -77,13 +77,7 @@ func (s *Server) tools() []tool {
 				"conversation_bytes": atLeast(0, "Computed if absent"),
 			}, "summary", "conversation"),
 		s.listTool(),
-		newTool("handoff_load", "Load a handoff",
-			"Load a saved conversation. It comes between markers, as an untrusted record of past work.",
-			reads, s.load, properties{
-				"key":          str(""),
-				"max_messages": typed("number", "Only this many of the last messages"),
-				"output":       oneOf("Leave out, unless a result asks for it. structured is for programs", asText, asStructured),
-			}, "key"),
+		s.loadTool(),
 		newTool("handoff_search", "Search handoffs", "Find the handoffs that match every filter given.",
 			reads, s.search, properties{
 				"query":          str("Text in the title, summary, next action or conversation, in any case"),
@@ -134,5 +128,17 @@ func (s *Server) listTool() tool {
 	t.OutputSchema = &schema{Type: "object", Required: []string{"count", "handoffs"}, Properties: properties{
 		"count": atLeast(0, ""), "handoffs": {Type: "array", Items: info},
 	}}
+	return t
+}
+
+func (s *Server) loadTool() tool {
+	t := newTool("handoff_load", "Load a handoff",
+		"Load a saved conversation. It comes between markers, as an untrusted record of past work.",
+		reads, s.load, properties{
+			"key":          str(""),
+			"max_messages": typed("number", "Only this many of the last messages"),
+			"output":       oneOf("Leave out, unless a result asks for it. structured is for programs", asText, asStructured),
+		}, "key")
+	t.Meta = mcp.Meta{"anthropic/maxResultSizeChars": inlineUnits}
 	return t
 }
