@@ -11,16 +11,22 @@ import (
 )
 
 const (
-	goalLabel      = "Goal: "
-	promptsHeading = "What the user said, in order"
-	latestHeading  = "Latest request"
+	goalLabel       = "Goal: "
+	firstReplyLabel = "First reply: "
+	promptsHeading  = "What the user said, in order"
+	replyHeading    = "Last reply"
+	latestHeading   = "Latest request"
 
 	none = -1 // no prompt
 
-	titleLength   = 60
-	favoured      = 64 // so many prompts come before other detail; the rest compete with it
+	titleLength = 60
+	recent      = 4 // prompts or turns
+
+	// Up to listable prompts, each is named before anything is told at length.
+	// Of more, which could not all fit, only the favoured are.
+	listable      = 100
+	favoured      = 32
 	favouredRules = 12
-	recent        = 4
 )
 
 // goalPrompt returns the place of the first prompt that asks for something, or
@@ -69,7 +75,7 @@ func (n *note) goal() {
 	case i == none:
 		b.add(form{useful, "(That goal comes from the handover this session began with.)"})
 	case n.worthTelling(i):
-		b.add(form{background, "First reply: " + head(inline(n.spoken(n.Prompts[i].Reply)), 300)})
+		b.add(form{background, firstReplyLabel + head(inline(n.spoken(n.Prompts[i].Reply)), 300)})
 	}
 }
 
@@ -101,14 +107,14 @@ func (n *note) dialogue(goal int) {
 	n.earlierPrompts(goal, latest)
 	unanswered := latest >= 0 && len(n.Remarks) > 0 && n.Remarks[len(n.Remarks)-1].Offset < n.Prompts[latest].Offset
 	if unanswered {
-		n.lastReply("Last reply, from before the latest request")
+		n.lastReply(replyHeading + ", from before the latest request")
 	}
 	if latest >= 0 {
 		n.latestRequest(goal, latest, unanswered)
 	}
 	if !unanswered {
 		n.progress(latest)
-		n.lastReply("Last reply")
+		n.lastReply(replyHeading)
 	}
 }
 
@@ -140,9 +146,9 @@ func (n *note) promptRanks(latest int) []rank {
 			ranks[i] = core
 		case weight == transcript.Constraint && place < favouredRules:
 			ranks[i] = rules
-		case place < favoured || weight == transcript.Constraint:
+		case place < favoured || len(order) <= listable:
 			ranks[i] = history
-		case weight == transcript.Request:
+		case weight >= transcript.Request:
 			ranks[i] = fuller
 		default:
 			ranks[i] = spare

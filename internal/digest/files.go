@@ -12,11 +12,12 @@ import (
 )
 
 const (
-	editedHeading  = "Edited"
+	editedHeading  = "Edited files"
 	changedHeading = "Also uncommitted, by git status (changed through the shell, or by someone else)"
 	viewedHeading  = "Only read"
 
 	maxChanged = 60
+	promptSize = 65 // units, for the shortest form of a prompt
 	maxViewed  = 15
 )
 
@@ -105,8 +106,48 @@ func (n *note) edited() {
 		files[i] = n.listed(file, int(file.Offset))
 		known[n.relative(file.Path)] = true
 	}
-	addFiles(n.list(handover.SectionFiles, editedHeading), abridged(files, n.Budget*2/3), inventory)
+	heading := editedHeading
+	if len(files) > fewFiles {
+		if common := trimCommonFolder(files); common != "" {
+			heading += ", all under " + common
+		}
+	}
+	// Folders give way to prompts, but names give way to nothing less than the essentials.
+	room := min(max(n.Budget*2/3-promptSize*len(n.Prompts), n.Budget/3), n.Budget*2/3)
+	b := n.list(handover.SectionFiles, heading)
+	files = abridged(files, room)
+	newest := newestWithin(files, n.Budget*3/4)
+	b.missing = len(files) - len(newest)
+	addFiles(b, newest, inventory)
+	n.changed(known)
+}
 
+// trimCommonFolder takes the folder that all files share off each, and returns it.
+func trimCommonFolder(files []listed) string {
+	common := files[0].folder
+	for _, f := range files {
+		for !strings.HasPrefix(f.folder, common) {
+			common, _ = path.Split(strings.TrimSuffix(common, "/"))
+		}
+	}
+	for i := range files {
+		files[i].folder = files[i].folder[len(common):]
+	}
+	return common
+}
+
+func newestWithin(files []listed, room int) []listed {
+	slices.SortStableFunc(files, func(a, b listed) int { return cmp.Compare(b.urge, a.urge) })
+	for i, f := range files {
+		if room -= text.Units(f.name) + len(separator); room < 0 {
+			return files[:i]
+		}
+	}
+	return files
+}
+
+// changed lists what git sees and the log does not.
+func (n *note) changed(known map[string]bool) {
 	var changed []listed
 	for _, name := range n.Changed {
 		if !known[strings.TrimSuffix(name, "/")] {

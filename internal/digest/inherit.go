@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"takeover/internal/handover"
 	"takeover/internal/transcript"
@@ -11,119 +12,177 @@ import (
 
 const (
 	carriedHeading = "Carried over from the previous handover"
-	maxCarried     = 20 // lines per section
-	fewEdits       = 3
+	agedHeading    = "Open in the previous handover (may be done by now)"
+	earlierRequest = "- The request before that: "
+	earlierReply   = "- The last reply before that: "
+
+	maxCarried = 20 // lines per section
+	fewEdits   = 3
 )
 
-// continues reports whether the session's first prompt only took up the
-// handover it was given. A single word can hardly do anything else, which
-// covers the languages that package transcript has no words for.
+// continues reports whether the session began by merely taking up the handover it was given.
 func (n *note) continues() bool {
 	if n.Inherited == "" || !n.HasPrompt() {
 		return false
 	}
 	first := n.Prompts[0]
-	oneWord := len([]rune(first.Text)) <= 14 && !strings.ContainsAny(first.Text, " \n/") &&
-		!strings.ContainsFunc(first.Text, func(r rune) bool { return r >= '\u2e80' })
-	return first.Weight == transcript.CarryOn || oneWord && first.Weight != transcript.Assent ||
-		first.Weight == transcript.Assent && (len(n.Prompts) == 1 || n.Prompts[1].Weight <= transcript.Assent || len(n.Edited) > 0 && n.Edited[0].First < n.Prompts[1].Offset)
+	if first.Weight != transcript.Assent {
+		return first.Weight == transcript.CarryOn || isOneWord(first.Text)
+	}
+	// "ok" or "hi" takes it up, unless a new request comes before any work.
+	return len(n.Prompts) == 1 || n.Prompts[1].Weight <= transcript.Assent || len(n.Edited) > 0 && n.Edited[0].First < n.Prompts[1].Offset
+}
+
+// isOneWord covers the languages whose "continue" package transcript does not
+// know: one word can hardly set a new goal. Scripts without spaces are no guide.
+func isOneWord(s string) bool {
+	const longest, firstUnspaced = 14, '\u2e80'
+	return utf8.RuneCountInString(s) <= longest && !strings.ContainsAny(s, " \n/") &&
+		!strings.ContainsFunc(s, func(r rune) bool { return r >= firstUnspaced })
+}
+
+// An inheritedLine is a line of prose in the handover that the session continues.
+type inheritedLine struct{ section, heading, text string }
+
+func (n *note) inheritedLines() (title string, lines []inheritedLine) {
+	if !n.continues() {
+		return "", nil
+	}
+	heading := ""
+	for _, l := range handover.Lines(n.Inherited) {
+		switch {
+		case l.Level == 1 && title == "":
+			title = strings.TrimLeft(strings.TrimPrefix(l.Text, handover.Heading), "#-–—: ")
+		case l.Level == 2:
+			heading = ""
+		case l.Level > 2:
+			heading = strings.TrimLeft(l.Text, "# ")
+		case l.Level == 0 && !l.Code && strings.TrimSpace(l.Text) != "" && !hasAnyPrefix(l.Text, "- (", "("):
+			lines = append(lines, inheritedLine{l.Section, heading, l.Text})
+		}
+	}
+	return title, lines
+}
+
+func goalIn(line string) (goal string, ok bool) {
+	rest, found := strings.CutPrefix(strings.TrimLeft(line, "-* "), "Goal")
+	return strings.TrimLeft(rest, ":：* "), found && hasAnyPrefix(rest, ":", "**:", "：")
 }
 
 func (n *note) inheritedGoal() string {
-	if !n.continues() {
-		return ""
-	}
-	for _, l := range handover.Lines(n.Inherited) {
-		if goal, found := strings.CutPrefix(strings.TrimLeft(l.Text, "-* "), "Goal"); found && !l.Code && hasAnyPrefix(goal, ":", "**:", "：") {
-			return cmp.Or(strings.TrimLeft(goal, ":：* "), n.inheritedTitle())
+	title, lines := n.inheritedLines()
+	for _, l := range lines {
+		if goal, ok := goalIn(l.text); ok {
+			return cmp.Or(goal, title)
 		}
 	}
-	return n.inheritedTitle()
+	return title
 }
 
 func (n *note) inheritedTitle() string {
-	if !n.continues() {
-		return ""
-	}
-	for _, l := range handover.Lines(n.Inherited) {
-		if l.Level == 1 {
-			return strings.TrimLeft(strings.TrimPrefix(l.Text, handover.Heading), "#-–—: ")
-		}
-	}
-	return ""
+	title, _ := n.inheritedLines()
+	return title
 }
 
-// carryOver keeps what was open in the inherited handover, unless this session
-// has finished enough work to speak for itself. The user's rules always stay.
-// Lines keep their sections and lose their subheadings, so a chain does not nest.
+// carryOver keeps what was open in the inherited handover, until a session does
+// enough work to speak for itself. Lines keep their sections and lose their
+// subheadings, so that a chain of sessions does not nest.
 func (n *note) carryOver() {
-	if !n.continues() {
+	_, lines := n.inheritedLines()
+	superseded := len(n.Commits) > 0 || len(n.Edited) >= fewEdits || len(n.Edited) > 0 && !n.MidWork()
+	var to *block
+	first := rules
+	for _, l := range lines {
+		if indented := strings.HasPrefix(l.text, " "); !indented {
+			to, first = n.placeFor(l, superseded)
+		} else if l.heading == promptsHeading {
+			continue
+		}
+		if to != nil {
+			carry(to, first, l.text)
+		}
+	}
+	if superseded {
 		return
 	}
-	superseded := len(n.Commits) > 0 || len(n.Edited) >= fewEdits || len(n.Edited) > 0 && !n.MidWork()
-	heading, request, dropped := "", "", false
-	for _, l := range handover.Lines(n.Inherited) {
-		if l.Level > 0 {
-			heading = strings.TrimLeft(l.Text, "# ")
+	for _, quote := range [][2]string{{latestHeading, earlierRequest}, {replyHeading, earlierReply}} {
+		if said := quoteIn(lines, quote[0], quote[1]); said != "" {
+			n.block(handover.SectionSummary, carriedHeading).add(form{core, quote[1] + ends(inline(said), 300, 200)})
 		}
-		if l.Level > 0 || l.Code || strings.TrimSpace(l.Text) == "" || strings.HasPrefix(l.Text, "- (") {
-			continue
-		}
-		if strings.HasPrefix(l.Text, " ") && dropped {
-			continue
-		}
-		section, first := "", rules
-		switch {
-		case l.Section == handover.SectionNotes && !strings.HasPrefix(l.Text, "- "+previousRequest), heading == promptsHeading && !strings.HasPrefix(l.Text, " ") && transcript.StatesRule(l.Text):
-			section = handover.SectionNotes
-			if heading == refusalsHeading {
-				l.Text = "- Refused: " + strings.TrimPrefix(l.Text, "- ")
-			}
-		case l.Section == handover.SectionTasks && len(n.Tasks) == 0 && !strings.Contains(heading, completedHeading) && !strings.Contains(l.Text, "✅"):
-			if section, first = l.Section, open; superseded {
-				section = ""
-				if n.MidWork() {
-					section, first = l.Section, useful
-				}
-			}
-		case superseded:
-		case heading == latestHeading && strings.HasPrefix(l.Text, "> "):
-			request += " " + l.Text[2:]
-		case l.Section == handover.SectionNotes:
-			request = cmp.Or(strings.TrimSpace(request), strings.TrimPrefix(l.Text, "- "+previousRequest))
-		case l.Section == handover.SectionUnresolved && !n.hasRun(l.Text),
-			l.Section == handover.SectionPriorities && !isOwnPriority(l.Text):
-			section = l.Section
-		case l.Section == handover.SectionFiles && heading != viewedHeading && heading != changedHeading,
-			l.Section == handover.SectionContext && heading != summaryHeading, l.Section == handover.SectionDiscoveries && heading != reportsHeading:
-			section, first = l.Section, useful
-		}
-		if dropped = section == ""; !dropped {
-			n.carry(section, first, l.Text)
-		}
-		if heading == latestHeading && transcript.Weigh(request) <= transcript.Assent {
-			request = ""
-		}
-	}
-	if request != "" {
-		n.block(handover.SectionNotes, carriedHeading).add(form{core, "- " + previousRequest + head(inline(request), 500)})
 	}
 }
 
-const previousRequest = "The request before that: "
+// placeFor returns the block that takes an inherited line, if any does.
+func (n *note) placeFor(l inheritedLine, superseded bool) (*block, rank) {
+	_, isGoal := goalIn(l.text)
+	first := useful
+	switch l.section {
+	case handover.SectionNotes: // the user's rules always stay
+		if l.heading == refusalsHeading {
+			return n.list(l.section, l.heading), useful
+		}
+		return n.list(l.section, carriedHeading), rules
+	case handover.SectionSummary:
+		if l.heading == promptsHeading && transcript.StatesRule(l.text) {
+			return n.list(handover.SectionNotes, carriedHeading), rules
+		}
+		if isGoal || l.heading != "" && l.heading != carriedHeading || hasAnyPrefix(l.text, stoppedLabel, firstReplyLabel, earlierRequest, earlierReply) {
+			return nil, 0
+		}
+	case handover.SectionTasks:
+		switch {
+		case len(n.Tasks) > 0 || strings.Contains(l.heading, completedHeading) || strings.Contains(l.text, "✅"):
+			return nil, 0
+		case l.heading == agedHeading && !superseded, l.heading != agedHeading && superseded:
+			return n.list(l.section, agedHeading), useful
+		}
+		first = open
+	case handover.SectionUnresolved, handover.SectionPriorities:
+		if n.hasRun(l.text) || isOwnPriority(l.text) {
+			return nil, 0
+		}
+		first = rules
+	case handover.SectionFiles, handover.SectionContext, handover.SectionDiscoveries:
+		if slices.Contains([]string{viewedHeading, changedHeading, reportsHeading}, l.heading) {
+			return nil, 0
+		}
+	default:
+		return nil, 0
+	}
+	if superseded {
+		return nil, 0
+	}
+	return n.list(l.section, carriedHeading), first
+}
 
-// carry keeps a line with its priority mark, if it starts with one.
-func (n *note) carry(section string, first rank, line string) {
-	b := n.list(section, carriedHeading)
+// quoteIn returns the block quote under a heading or, if that says nothing, the one already carried under label.
+func quoteIn(lines []inheritedLine, heading, label string) string {
+	var own, carried string
+	for _, l := range lines {
+		if said, found := strings.CutPrefix(l.text, "> "); found && strings.HasPrefix(l.heading, heading) {
+			own += said + " "
+		} else if said, found := strings.CutPrefix(l.text, label); found {
+			carried = said
+		}
+	}
+	if transcript.Weigh(own) <= transcript.Assent || isOneWord(strings.TrimSpace(own)) {
+		return carried
+	}
+	return own
+}
+
+// carry keeps a line, with its priority mark if it starts with one.
+func carry(b *block, first rank, line string) {
 	if len(b.items) >= maxCarried {
 		b.missing++
 		return
 	}
 	lead := "- "
-	if strings.HasPrefix(line, "  >") {
-		lead = "  > "
+	if rest, isQuote := strings.CutPrefix(line, "  > "); isQuote {
+		lead, line = "  > ", unheaded(rest)
+	} else {
+		line = strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(line), "* "), "-># \t")
 	}
-	line = strings.TrimLeft(line, "->#* \t")
 	if mark := string(handover.PriorityOf(line)); mark != "" && strings.HasPrefix(line, mark) {
 		lead, line = lead+mark+" ", line[len(mark):]
 	}
@@ -134,7 +193,8 @@ func (n *note) carry(section string, first rank, line string) {
 
 // hasRun reports whether this session ran a command that line names, and so knows better.
 func (n *note) hasRun(line string) bool {
-	return slices.ContainsFunc(n.Commands, func(c transcript.Command) bool {
-		return c.Role != transcript.Look && c.Outcome != transcript.Unsettled && containsAny(line, "`"+coreOf(c.Text)+"`", n.command(c.Text, 100))
+	return handover.PriorityOf(line) == handover.Critical && slices.ContainsFunc(n.Commands, func(c transcript.Command) bool {
+		return c.Role != transcript.Look && c.Outcome != transcript.Unsettled &&
+			containsAny(line, "`"+coreOf(c.Text)+"`", "`"+coreOf(c.Text)+" 2>", "`"+coreOf(c.Text)+" |")
 	})
 }

@@ -35,8 +35,10 @@ func (n *note) environment() {
 }
 
 func (n *note) status() {
-	n.block(handover.SectionSummary, "").add(form{essential, n.statusLine()})
+	n.block(handover.SectionSummary, "").add(form{essential, "\n" + n.statusLine()})
 }
+
+const stoppedLabel = "Stopped: "
 
 // statusLine says how the session stopped.
 func (n *note) statusLine() string {
@@ -49,7 +51,7 @@ func (n *note) statusLine() string {
 	case transcript.Interrupted:
 		how = "The user interrupted the last turn."
 	case transcript.Refused:
-		how = "The user refused the last action, and the turn ended there."
+		how = "The user refused or interrupted the last action, and the turn ended there."
 	case transcript.Finished:
 		how = "The last turn was finished."
 		if len(n.runningJobs()) > 0 {
@@ -57,16 +59,16 @@ func (n *note) statusLine() string {
 		}
 	}
 	if n.Stopped == "" {
-		return "Stopped: " + how
+		return stoppedLabel + how
 	}
 	reason := strings.TrimSuffix(head(inline(n.Stopped), 240), ".") + "."
 	if n.Ending == transcript.Failed {
 		if n.Error != "" && !strings.Contains(n.Stopped, n.Error) {
 			reason += " " + head(inline(n.Error), 200)
 		}
-		return "Stopped: " + reason
+		return stoppedLabel + reason
 	}
-	return "Stopped: " + reason + " " + how
+	return stoppedLabel + reason + " " + how
 }
 
 // lastSteps gives the last tool calls of a turn that did not finish, and any work left running.
@@ -74,6 +76,10 @@ func (n *note) lastSteps() {
 	if n.Ending != transcript.Finished {
 		b := n.block(handover.SectionSummary, "Last steps")
 		actions := without(n.Actions, func(a transcript.Action) bool { return a.Offset < n.turnStart(1) })
+		actions = slices.CompactFunc(actions, func(a, b transcript.Action) bool {
+			a.Moment = b.Moment
+			return a == b
+		})
 		for _, a := range last(actions, 5) {
 			short, long := "- "+n.action(a, 90), "- "+n.action(a, 300)
 			switch {
@@ -131,7 +137,7 @@ func (n *note) action(a transcript.Action, length int) string {
 	}
 }
 
-const refusalsHeading = "Actions that were refused"
+const refusalsHeading = "Refused or interrupted"
 
 func (n *note) refusals() {
 	b := n.list(handover.SectionNotes, refusalsHeading)

@@ -16,7 +16,7 @@ const (
 )
 
 // tasksAreOld reports whether the model has let its list lie for several turns.
-func (n *note) tasksAreOld() bool { return n.TasksUpdated.Offset < n.turnStart(2) }
+func (n *note) tasksAreOld() bool { return n.TasksUpdated.Offset < n.turnStart(3) }
 
 func (n *note) tasks() {
 	if n.nextTask() != "" && n.tasksAreOld() {
@@ -108,7 +108,7 @@ func planSteps(plan string) []part {
 	for _, isStep := range []func(handover.Line) bool{
 		func(l handover.Line) bool { return strings.HasPrefix(l.Text, "- [ ] ") },
 		func(l handover.Line) bool {
-			return l.Level > 1 && doing(l) && (isNumbered(bare(l)) || hasAnyPrefix(bare(l), "Step", "Phase", "Task", "Part", "ステップ"))
+			return l.Level > 1 && doing(l) && (isNumbered(bare(l)) || hasAnyPrefix(bare(l), "Step ", "Phase ", "Task ", "Part ", "ステップ"))
 		},
 		func(l handover.Line) bool { return l.Level == 3 && doing(l) && !strings.HasSuffix(l.Text, "?") },
 		func(l handover.Line) bool { return doing(l) && isNumbered(l.Text) },

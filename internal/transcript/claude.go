@@ -22,7 +22,7 @@ func (c *collector) addClaude(r *record) bool {
 	inAgent := c.inAgent || r.sidechain
 	switch string(r.kind.word()) {
 	case "user", "assistant":
-		if len(r.blocks) == 0 {
+		if !slices.ContainsFunc(r.blocks, block.isKnown) {
 			return false
 		}
 		c.claudeMessage(r, inAgent)
@@ -136,14 +136,14 @@ func (c *collector) claudeUser(r *record, texts []string) {
 		if c.Ending != Refused {
 			c.end(Interrupted)
 		}
-	case !c.branchOff(r):
 	case strings.HasPrefix(raw, "Stop hook feedback"):
 		c.Nudged = true
-	case r.meta:
 	case strings.HasPrefix(raw, "<task-notification>"):
+		c.branchOff(r, false)
 		c.claudeNotification(raw)
 		c.end(MidTurn)
-	case byMachine(r.origin):
+	case !c.branchOff(r, !r.meta), r.meta:
+	case byMachine(r.origin) && !strings.HasPrefix(raw, planOpening):
 	case hasAnyPrefix(raw, "<command-name>", "<command-message>"):
 		c.slashCommand(element(raw, "command-name"), element(raw, "command-args"))
 	case strings.HasPrefix(raw, "<local-command-std"):
@@ -169,31 +169,11 @@ func (c *collector) claudePrompt(said string) {
 }
 
 func byMachine(origin value) bool {
-	kind := origin.member("kind")
-	return kind.isString() && !kind.is("human") && !kind.is("channel")
-}
-
-// branchOff handles a rewind: a message with the same parent as an earlier one
-// replaces it and all that followed. It reports false for a record seen before.
-func (c *collector) branchOff(r *record) bool {
-	if r.parent == nil || r.uuid == nil {
+	switch string(origin.member("kind").word()) {
+	case "task-notification", "auto-continuation", "coordinator", "observer-activity", "peer", "plugin":
 		return true
 	}
-	parent, self := longHash(r.parent), longHash(r.uuid)
-	for _, f := range slices.Backward(c.Forks) {
-		if f.Parent != parent {
-			continue
-		}
-		if f.Self == self {
-			return false
-		}
-		if c.Linked && !r.meta {
-			c.rewind(f.Offset)
-		}
-		break
-	}
-	c.Forks = push(c.Forks, fork{c.now.Offset, parent, self}, maxForks)
-	return true
+	return false
 }
 
 func (c *collector) slashCommand(name, args string) {
@@ -202,7 +182,7 @@ func (c *collector) slashCommand(name, args string) {
 	c.unqueue(line)
 	switch {
 	case name == "handover" || name == "takeover:handover":
-		c.InHandoff = true
+		c.InHandoff, c.Nudged = true, true
 	case name != "" && !isClientCommand(name):
 		c.Before = c.Ending
 		c.prompt(Typed, line, "")

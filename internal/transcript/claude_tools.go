@@ -3,6 +3,7 @@ package transcript
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,21 @@ func (c *collector) claudeCall(b *block, inAgent bool) {
 	}
 	k.ID, k.InAgent = hash(b.id.word()), inAgent
 	c.begin(k)
+	if i := slices.IndexFunc(c.Early, func(e early) bool { return e.ID == k.ID }); i >= 0 {
+		c.replay(k.ID, c.Early[i].Line)
+		c.Early = slices.DeleteFunc(c.Early, func(e early) bool { return e.ID == k.ID })
+	}
+}
+
+// replay reads a result that the client wrote before its call, as some versions do with fast tools.
+func (c *collector) replay(id uint32, line span) {
+	var r record
+	r.parse(c.log.read(make([]byte, line.End-line.Start), line.Start), true)
+	for i := range r.blocks {
+		if b := &r.blocks[i]; b.kind.is("tool_result") && hash(b.id.word()) == id {
+			c.claudeResult(&r, b)
+		}
+	}
 }
 
 // questionsIn words questions with their choices, for a log that ends before the answer.
@@ -65,6 +81,9 @@ func questionsIn(input value) string {
 func (c *collector) claudeResult(r *record, b *block) {
 	k, found := c.take(hash(b.id.word()))
 	if !found {
+		if c.log != nil {
+			c.Early = push(c.Early, early{hash(b.id.word()), c.line}, maxEarly)
+		}
 		return
 	}
 	if b.isError {
@@ -73,7 +92,6 @@ func (c *collector) claudeResult(r *record, b *block) {
 		}
 		return
 	}
-	c.settle(k, false)
 	switch k.Kind {
 	case EditFile:
 		k.Files[0].Created = bytes.Contains(b.content[:min(len(b.content), lineText)], []byte("File created"))
@@ -91,6 +109,7 @@ func (c *collector) claudeResult(r *record, b *block) {
 			k.Tasks[0].ID = identifier(cmp.Or(after(textOf(b.content, value.text), "#"), r.member("toolUseResult").get("task.id").String()))
 		}
 	}
+	c.settle(k, false)
 	c.apply(k)
 }
 
@@ -111,24 +130,24 @@ func (c *collector) claudeOutput(k call, content value) {
 }
 
 func (c *collector) claudeError(r *record, k call, output string) {
-	switch {
+	switch denial := r.member("toolDenialKind"); {
+	case denial.is("interrupted") || denial.is("cancelled") || strings.Contains(prefix(output, 64), interruption):
+		// If the user did it, the next record says so. A crash leaves the same mark.
+		if k.Kind == RunCommand {
+			c.ran(k, Unsettled, 0, "")
+		}
 	case strings.HasPrefix(output, rejection):
 		reason := usersWords([]string{after(output, rejectionCause)})
 		c.refuse(k, reason)
 		if reason == "" {
 			c.end(Refused)
 		}
-	case r.member("toolDenialKind").isString() || hasAnyPrefix(output, "Permission to use", "Permission for this", "Claude requested permissions"):
+	case denial.isString() || hasAnyPrefix(output, "Permission to use", "Permission for this", "Claude requested permissions"):
 		c.refuse(k, "")
-	case strings.Contains(prefix(output, 64), interruption):
-		c.end(Interrupted)
-		if k.Kind == RunCommand {
-			c.ran(k, Unsettled, 0, "")
-		}
 	default:
-		c.settle(k, true)
 		if k.Kind != RunCommand || hasAnyPrefix(output, "<tool_use_error>", "PreToolUse:") {
-			return // it never ran
+			c.settle(k, true) // it never ran
+			return
 		}
 		exit := unknownExit
 		if rest, found := strings.CutPrefix(strings.TrimPrefix(output, "Error: "), "Exit code "); found {

@@ -111,7 +111,6 @@ func (c *collector) codexResult(item value) {
 		k.ID, k.Process, k.Output = 0, result.process, c.hold(k.Output+result.output)
 		c.Calls = push(c.Calls, k, maxCalls)
 	case k.Kind == RunCommand:
-		c.settle(k, result.exit != 0)
 		c.exited(k, result.exit, k.Output+result.output)
 	case k.Kind == AskUser:
 		c.settle(k, false)

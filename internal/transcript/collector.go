@@ -24,6 +24,7 @@ type collector struct {
 	Stray   int // other lines
 
 	Calls     []call   // awaiting results
+	Early     []early  // results logged before their calls
 	Queue     []queued // typed during a turn, not yet delivered
 	Removed   []uint32 // hashes of prompts just taken from the queue
 	Forks     []fork
@@ -32,12 +33,14 @@ type collector struct {
 	EchoForm  int
 	Tentative bool   // the last prompt is a slash command that may prove to be the client's own
 	Before    Ending // how the log ended before that
-	InHandoff bool   // the model has been asked for a handover
-	Nudged    bool   // a Stop hook has spoken in this turn
+	InHandoff bool   // this turn is the user's call for a handover
+	Nudged    bool   // that, or a Stop hook, may have asked for one since the last prompt
 	Exhausted bool   // Codex reports a usage limit as reached
 	Named     bool   // the user chose the title
 
 	record      record
+	log         *logFile
+	line        span // of log, being read
 	now         Moment
 	inAgent     bool
 	cleaned     bool
@@ -51,10 +54,12 @@ type queued struct {
 	Hash uint32
 }
 
-// A fork is a point that the user can rewind to.
-type fork struct {
-	Offset       int64
-	Parent, Self uint64 // hashes of the ids
+type span struct{ Start, End int64 }
+
+// An early result is kept as its place in the log, to be read again when its call comes.
+type early struct {
+	ID   uint32
+	Line span
 }
 
 // addLine takes in one line of either client's log.
@@ -155,9 +160,10 @@ func (c *collector) beginTurn() {
 // end notes how the log would end if it ended here.
 func (c *collector) end(ending Ending) {
 	c.Ending, c.Error = ending, ""
-	if ending != Finished || c.InHandoff {
+	if ending != Finished {
 		return
 	}
+	c.InHandoff = false
 	c.Plan.Answered = c.Plan.Text != ""
 	if p, r := len(c.Prompts)-1, len(c.Remarks)-1; p >= 0 && r >= 0 && c.Remarks[r].Offset > c.Prompts[p].Offset {
 		c.Prompts[p].Reply = c.Remarks[r].Text
@@ -214,33 +220,6 @@ func (c *collector) addUnsent() {
 	}
 }
 
-// rewind forgets the turns from offset on. Commits stay, and so do edits, which
-// the user may or may not have had restored.
-func (c *collector) rewind(offset int64) {
-	c.Prompts = before(c.Prompts, offset)
-	c.Remarks = before(c.Remarks, offset)
-	c.Tasks = before(c.Tasks, offset)
-	c.Viewed = before(c.Viewed, offset)
-	c.Commands = before(c.Commands, offset)
-	c.Actions = before(c.Actions, offset)
-	c.Refusals = before(c.Refusals, offset)
-	c.Jobs = before(c.Jobs, offset)
-	c.Forks = slices.DeleteFunc(c.Forks, func(f fork) bool { return f.Offset >= offset })
-	if c.messages != nil {
-		*c.messages = before(*c.messages, offset)
-	}
-	if c.Plan.Offset >= offset {
-		c.Plan = Plan{}
-	}
-	for i := range c.Edited {
-		c.Edited[i].Rewound = c.Edited[i].Rewound || c.Edited[i].First >= offset
-	}
-	if n := len(c.Prompts); len(c.Remarks) == 0 && n > 0 && c.Prompts[n-1].Reply != "" {
-		c.Remarks = []Remark{{c.Prompts[n-1].Moment, c.Prompts[n-1].Reply}}
-	}
-	c.Ending, c.Error = Finished, ""
-}
-
 // forgetPresent drops what a skipped stretch of the log has surely made stale.
 func (c *collector) forgetPresent() {
 	c.Remarks, c.Tasks, c.Commands, c.Actions, c.Jobs, c.Calls, c.Queue, c.Forks = nil, nil, nil, nil, nil, nil, nil, nil
@@ -248,12 +227,6 @@ func (c *collector) forgetPresent() {
 	if n := len(c.Prompts); n > 0 {
 		c.Prompts[n-1].Reply = ""
 	}
-}
-
-func (m Moment) offset() int64 { return m.Offset }
-
-func before[T interface{ offset() int64 }](facts []T, offset int64) []T {
-	return slices.DeleteFunc(facts, func(fact T) bool { return fact.offset() >= offset })
 }
 
 // push appends item, and drops the oldest beyond limit.

@@ -45,6 +45,9 @@ func (c *collector) ran(k call, outcome Outcome, exit int, output string) {
 	if k.InAgent {
 		return
 	}
+	if outcome != Unsettled {
+		c.settle(k, outcome == Failing)
+	}
 	run := Command{Moment: k.Moment, Text: k.Target, Outcome: outcome, Role: k.Shell.Role, Masked: k.Shell.Masked, Exit: max(exit, 0),
 		Output: c.hold(output), Steps: slices.Clone(k.Shell.Steps)}
 	if n := len(c.Commands); n > 0 && c.Commands[n-1].Role == Look {

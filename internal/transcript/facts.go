@@ -70,7 +70,7 @@ const (
 	Finished    Ending = iota // the model had answered
 	MidTurn                   // it was working, or had yet to answer
 	Interrupted               // the user pressed Esc
-	Refused                   // the user refused a tool call
+	Refused                   // the user refused a tool call, or pressed Esc during one
 	Failed                    // an API failure or a usage limit
 )
 

@@ -30,6 +30,7 @@ const (
 	maxRefusals   = 10
 	maxJobs       = 12
 	maxCalls      = 100 // awaiting a result
+	maxEarly      = 16  // results awaiting a call
 	maxQueued     = 20
 	maxForks      = 500 // how many prompts back a rewind is seen
 	maxSteps      = 12  // of one command line

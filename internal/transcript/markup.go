@@ -7,10 +7,25 @@ func usersWords(texts []string) string {
 	var kept []string
 	for _, s := range texts {
 		if s = withoutMarkup(s); s != "" && !hasAnyPrefix(s, "Base directory for this skill", "Caveat: The messages below", "# AGENTS.md instructions") {
-			kept = append(kept, s)
+			kept = append(kept, markPastes(s))
 		}
 	}
 	return strings.Join(kept, "\n\n")
+}
+
+// markPastes puts the tags around pasted text into words, since it matters whose text is whose.
+func markPastes(s string) string {
+	var out strings.Builder
+	for {
+		head, rest, opened := strings.Cut(s, `<pasted_content id="`)
+		id := identifier(rest)
+		paste, tail, closed := strings.Cut(strings.TrimPrefix(rest, id+`">`), `</pasted_content id="`+id+`">`)
+		if !opened || !closed {
+			return out.String() + s
+		}
+		out.WriteString(head + "[pasted content, id " + id + "]" + paste + "[end of paste]")
+		s = tail
+	}
 }
 
 // withoutMarkup strips a client's elements. Any other markup is the user's own.

@@ -91,10 +91,12 @@ func (c *collector) scanAll(log *logFile, path string, deadline time.Time) bool 
 // read, so that repeated calls make progress.
 func (c *collector) scan(log *logFile, offset *int64, deadline time.Time) bool {
 	checked := *offset
+	c.log = log
 	for line, end := range log.lines(*offset) {
 		if !c.inAgent {
 			c.now.Offset = *offset
 		}
+		c.line = span{*offset, end}
 		c.addLine(line)
 		*offset = end
 		if c.Known+c.Strange == 0 && c.Stray > maxStrayLines {

@@ -30,6 +30,14 @@ type block struct {
 	isError         bool
 }
 
+func (b block) isKnown() bool {
+	switch string(b.kind.word()) {
+	case "text", "thinking", "redacted_thinking", "tool_use", "tool_result", "image", "document":
+		return true
+	}
+	return false
+}
+
 const textKind = `"text"`
 
 // parse splits line into r, and reports whether it is an object. If hurried, it

@@ -26,7 +26,7 @@ const weighedText = 600
 // The lists of words are separated by spaces, with one at each end.
 const (
 	// Beginnings of words for "continue".
-	carryOnStems = " continu resum proceed going carry ahead pick takeover handover weiter fortfahr fortsetz sigue siga seguir seguimos " +
+	carryOnStems = " continu continú resum proceed going carry ahead pick takeover handover weiter fortfahr fortsetz sigue siga seguir seguimos " +
 		"prosegu prossig poursui repren riprend retom doorgaan verder fortsätt fortsæt fortsett jatka kontynu dalej pokrač folytas " +
 		"продолж дальше продовж συνεχ συνέχ devam lanjut terus tiếp ituloy endelea ادامه تابع استمر أكمل اكمل המשך תמשיך जारी চালিয়ে "
 	// The same in scripts that put no spaces between words.
@@ -47,7 +47,7 @@ func Weigh(prompt string) Weight {
 	if hasAnyPrefix(lower+" ", "/takeover ", "/takeover:takeover ") {
 		return CarryOn
 	}
-	if utf8.RuneCountInString(lower) <= maxLightPrompt {
+	if utf8.RuneCountInString(lower) <= maxLightPrompt && !strings.HasPrefix(lower, "/") {
 		if weight, light := weighLight(lower); light {
 			return weight
 		}
