@@ -75,13 +75,18 @@ func (n *note) goal() {
 	case i == none:
 		b.add(form{useful, "(That goal comes from the handover this session began with.)"})
 	case n.worthTelling(i):
-		b.add(form{background, firstReplyLabel + head(inline(n.spoken(n.Prompts[i].Reply)), 300)})
+		b.add(form{background, firstReplyLabel + n.gist(n.Prompts[i].Reply, 300)})
 	}
 }
 
 // spoken is a passage of the model's, with links to files made relative.
 func (n *note) spoken(s string) string {
 	return passage(strings.ReplaceAll(s, "]("+n.Root+"/", "]("))
+}
+
+// gist is the start of something the model said, on one line.
+func (n *note) gist(s string, length int) string {
+	return head(strings.ReplaceAll(n.spoken(text.Clip(s, 2*length)), "\n", " "), length)
 }
 
 // worthTelling reports whether a prompt has a reply that is not given elsewhere.
@@ -176,7 +181,7 @@ func (n *note) promptForms(i int, first rank, isRecent bool) []form {
 	}
 	forms = append(forms, form{max(first, medium), line(atLeastOpening(said, 200)) + context})
 	if n.worthTelling(i) {
-		context += "\n  - Reply: " + head(inline(n.spoken(p.Reply)), 220)
+		context += "\n  - Reply: " + n.gist(p.Reply, 220)
 		forms = append(forms, form{max(first, medium+1), line(atLeastOpening(said, 200)) + context})
 	}
 	return append(forms, form{max(first, long), line(ends(said, 380, 120)) + context})
@@ -195,7 +200,10 @@ func withRules(raw, said string) string {
 	gist, found := head(said, whole/2), 0
 	start := strings.TrimSuffix(gist, "…")
 	for _, sentence := range sentences(raw) {
-		if sentence = inline(sentence); found < most && transcript.StatesRule(sentence) && !strings.Contains(start, sentence) {
+		if found == most || !transcript.StatesRule(sentence) {
+			continue
+		}
+		if sentence = inline(sentence); !strings.Contains(start, sentence) {
 			if strings.HasPrefix(said, sentence) || strings.Index(said, sentence) < len(start) {
 				gist = head(said, whole)
 				start = gist
@@ -245,7 +253,7 @@ func asks(reply string) bool {
 func (n *note) latestRequest(goal, latest int, unanswered bool) {
 	b := n.block(handover.SectionSummary, latestHeading)
 	if p := n.Prompts[latest]; latest != goal {
-		said, label := cmp.Or(passage(p.Text), inline(p.Text)), ""
+		said, label := cmp.Or(passage(p.Text), code(p.Text)), ""
 		if p.Kind == transcript.Queued {
 			label = "Typed while the model was working on the one before:\n"
 		} else if p.Kind != transcript.Typed {
@@ -276,12 +284,11 @@ func (n *note) progress(latest int) {
 		return
 	}
 	b := n.block(handover.SectionSummary, "Said while working on it")
-	remarks := n.Remarks[:len(n.Remarks)-1]
+	remarks := without(n.Remarks[:len(n.Remarks)-1], func(r transcript.Remark) bool { return latest >= 0 && r.Offset < n.Prompts[latest].Offset })
 	for i, r := range remarks {
-		said := inline(n.spoken(r.Text))
+		said := strings.ReplaceAll(n.spoken(r.Text), "\n", " ")
 		nearEnd := len(remarks)-i <= 3 && n.Ending != transcript.Finished
 		switch {
-		case latest >= 0 && r.Offset < n.Prompts[latest].Offset:
 		case nearEnd:
 			b.addNewer(form{useful, "- “" + head(said, 200) + "”"}, form{fuller, "- “" + ends(said, 380, 120) + "”"})
 		case text.Units(said) > telling && n.Ending != transcript.Finished:

@@ -26,11 +26,26 @@ var defuser = sync.OnceValue(func() *strings.Replacer {
 
 // inline makes outside text safe to put after something else on a line.
 func inline(s string) string {
+	if isPlainLine(s) {
+		return s
+	}
 	s = text.OneLine(text.Printable(s))
 	if strings.ContainsAny(s, "<~") || strings.Contains(s, "```") || strings.Contains(s, "\xf0\x9f") {
 		return defuser().Replace(s)
 	}
 	return s
+}
+
+// isPlainLine spares most text the work of inline.
+func isPlainLine(s string) bool {
+	previous := byte(' ')
+	for _, b := range []byte(s) {
+		if b < ' ' || b >= '~' || b == '<' || b == previous && (b == ' ' || b == '`') {
+			return false
+		}
+		previous = b
+	}
+	return previous != ' '
 }
 
 // code makes outside text an inline code span.
@@ -45,16 +60,18 @@ func code(s string) string {
 func passage(s string) string {
 	var lines []string
 	for line := range strings.Lines(s) {
-		if line = inline(line); strings.Trim(line, "-=*_#|: ") != "" {
+		if line = inline(line); strings.Trim(line, "-=*_#|:> ") != "" {
 			lines = append(lines, unheaded(line))
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
+// unheaded turns a heading into bold text, also within a quote or a list.
 func unheaded(line string) string {
-	if rest := strings.TrimLeft(line, "#"); rest != line && strings.HasPrefix(rest, " ") {
-		return "**" + strings.Trim(rest, "* ") + "**"
+	heading := strings.TrimLeft(line, ">-* ")
+	if rest := strings.TrimLeft(heading, "#"); rest != heading && strings.HasPrefix(rest, " ") {
+		return line[:len(line)-len(heading)] + "**" + strings.Trim(rest, "* ") + "**"
 	}
 	return line
 }

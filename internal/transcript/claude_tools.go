@@ -122,7 +122,7 @@ func (c *collector) claudeOutput(k call, content value) {
 		c.Calls = push(c.Calls, k, maxCalls)
 	case strings.Contains(k.Target, "takeover") && bytes.Contains(content, []byte("takeover handover ")):
 		c.inherit(textOf(content, value.text))
-	case k.Shell.Role == Look:
+	case !k.Shell.needsOutput():
 		c.ran(k, Passed, 0, "")
 	default:
 		c.exited(k, 0, textOf(content, value.text))

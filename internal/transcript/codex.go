@@ -16,14 +16,14 @@ const (
 func (c *collector) addCodex(r *record) bool {
 	known := true
 	switch kind := string(r.kind.word()); {
-	case r.payload == nil && r.kind == nil:
+	case len(r.payload) == 0 && r.kind == nil:
 		if r.timestamp != nil && r.member("id").isString() && r.member("instructions") != nil {
-			c.codexSession(r.line)
+			c.codexSession(value(r.line).object())
 		} else {
 			known = r.member("record_type") != nil
 		}
-	case r.payload == nil:
-		known = c.codexItem(r.line)
+	case len(r.payload) == 0:
+		known = c.codexItem(value(r.line).object())
 	case kind == "session_meta":
 		c.codexSession(r.payload)
 	case kind == "turn_context":
@@ -48,7 +48,7 @@ func (c *collector) addCodex(r *record) bool {
 }
 
 // codexSession keeps the first header, since a fork repeats its parent's.
-func (c *collector) codexSession(meta value) {
+func (c *collector) codexSession(meta object) {
 	if c.SessionID == "" {
 		c.update(&c.SessionID, meta.member("id"))
 		c.update(&c.Cwd, meta.member("cwd"))
@@ -56,7 +56,7 @@ func (c *collector) codexSession(meta value) {
 	}
 }
 
-func (c *collector) codexItem(item value) bool {
+func (c *collector) codexItem(item object) bool {
 	switch string(item.member("type").word()) {
 	case "message":
 		role := item.member("role")
@@ -109,14 +109,14 @@ func (c *collector) codexReply(said string, phase value, form int) {
 	}
 }
 
-func (c *collector) codexEvent(event value) {
+func (c *collector) codexEvent(event object) {
 	switch string(event.member("type").word()) {
 	case "user_message":
 		c.codexPrompt([]string{c.decode(event.member("message"))}, eventForm)
 	case "agent_message":
 		c.codexReply(c.decode(event.member("message")), event.member("phase"), eventForm)
 	case "item_completed":
-		c.codexCompleted(event.member("item"))
+		c.codexCompleted(event.member("item").object())
 	case "patch_apply_end":
 		if event.member("success").isTrue() {
 			c.codexChanges(event.member("changes"))
@@ -125,8 +125,7 @@ func (c *collector) codexEvent(event value) {
 		c.codexExecution(event, event.member("call_id"))
 	case "token_count":
 		if limits := event.member("rate_limits"); len(limits) > len("null") {
-			c.Exhausted = limits.get("primary.used_percent").Num >= 100 || limits.get("secondary.used_percent").Num >= 100 ||
-				limits.member("rate_limit_reached_type").isString()
+			c.Exhausted = isExhausted(limits.object())
 		}
 	case "task_complete", "turn_complete":
 		c.codexTurnEnd(event)
@@ -135,7 +134,7 @@ func (c *collector) codexEvent(event value) {
 	case "turn_aborted":
 		c.end(Interrupted)
 	case "thread_rolled_back":
-		if turns := min(int(event.get("num_turns").Int()), len(c.Forks)); turns > 0 {
+		if turns := min(number(string(event.member("num_turns"))), len(c.Forks)); turns > 0 {
 			c.rewind(c.Forks[len(c.Forks)-turns].Offset)
 		}
 	case "thread_name_updated":
@@ -143,9 +142,14 @@ func (c *collector) codexEvent(event value) {
 	}
 }
 
+func isExhausted(limits object) bool {
+	full := func(window string) bool { return number(string(limits.member(window).member("used_percent"))) >= 100 }
+	return full("primary") || full("secondary") || limits.member("rate_limit_reached_type").isString()
+}
+
 // codexTurnEnd tells a finished turn from a failed one. Most versions log no
 // error: a turn that hits the usage limit just ends without an answer.
-func (c *collector) codexTurnEnd(event value) {
+func (c *collector) codexTurnEnd(event object) {
 	switch problem := event.member("error").member("message"); {
 	case problem.isString():
 		c.fail(problem.text())
@@ -158,7 +162,7 @@ func (c *collector) codexTurnEnd(event value) {
 }
 
 // codexCompleted reads the events that replaced the separate ones in 2026.
-func (c *collector) codexCompleted(item value) {
+func (c *collector) codexCompleted(item object) {
 	switch string(item.member("type").word()) {
 	case "UserMessage":
 		c.codexPrompt([]string{textOf(item.member("content"), c.decode)}, eventForm)

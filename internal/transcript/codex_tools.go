@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -11,11 +12,12 @@ import (
 
 const patchOpening = "*** Begin Patch"
 
-func (c *collector) codexCall(item value) {
-	args := value(item.member("arguments").text())
-	if action := item.member("action"); action != nil {
-		args = action
+func (c *collector) codexCall(item object) {
+	input := item.member("action")
+	if input == nil {
+		input = value(item.member("arguments").whole())
 	}
+	args := input.object()
 	var k call
 	script := cmp.Or(item.member("input").whole(), args.member("input").whole())
 	folder := cmp.Or(args.member("workdir").text(), c.Cwd)
@@ -26,7 +28,7 @@ func (c *collector) codexCall(item value) {
 		script = k.Target
 	case "write_stdin":
 		// It polls a running command, so its result is that command's.
-		if running, found := c.takeProcess(args.get("session_id").String()); found {
+		if running, found := c.takeProcess(input.get("session_id").String()); found {
 			running.ID = hash(item.member("call_id").word())
 			c.Calls = append(c.Calls, running)
 		}
@@ -34,7 +36,7 @@ func (c *collector) codexCall(item value) {
 	case "update_plan":
 		k = c.taskList(args.member("plan"), "step")
 	case "request_user_input":
-		k.Kind, k.Target = AskUser, questionsIn(args)
+		k.Kind, k.Target = AskUser, questionsIn(input)
 	case "exec": // JavaScript that calls the other tools
 		k.Target, script = name, strings.NewReplacer(`\\`, `\`, `\n`, "\n").Replace(script)
 	default:
@@ -93,12 +95,17 @@ func resolve(folder, name string) string {
 	return path.Join(folder, name)
 }
 
-func (c *collector) codexResult(item value) {
+func (c *collector) codexResult(item object) {
 	k, found := c.take(hash(item.member("call_id").word()))
 	if !found {
 		return
 	}
-	result := parseCodexOutput(textOf(item.member("output"), value.text))
+	output, decode := item.member("output"), value.text
+	if k.Kind == RunCommand && k.Shell.Role == Look && !bytes.HasPrefix(output, []byte(`"{`)) {
+		// The header, which may repeat the command, is all that matters of most of a log.
+		decode = func(v value) string { return v.opening(4*len(k.Target) + lineText) }
+	}
+	result := parseCodexOutput(textOf(output, decode))
 	switch opening := prefix(result.header, lineText); {
 	case containsAny(opening, "rejected by user", "Rejected(\"rejected"):
 		c.refuse(k, "")
@@ -158,8 +165,8 @@ func parseCodexOutput(raw string) codexOutput {
 }
 
 // codexExecution reads the end of a command, which is its only trace when a script ran it.
-func (c *collector) codexExecution(event, id value) {
-	exit := event.get("exit_code")
+func (c *collector) codexExecution(event object, id value) {
+	exit := gjson.ParseBytes(event.member("exit_code"))
 	if c.find(hash(id.word())) >= 0 || exit.Type != gjson.Number {
 		return
 	}

@@ -16,7 +16,7 @@ func (c *collector) exited(k call, exit int, output string) {
 	if k.InAgent {
 		return
 	}
-	if exit == 0 && strings.Contains(k.Target, "gh pr create") {
+	if exit == 0 && k.Shell.Proposes {
 		for word := range strings.FieldsSeq(output) {
 			if strings.HasPrefix(word, "https://") && strings.Contains(word, "/pull/") && !strings.Contains(word, "/pull/new/") {
 				c.link(word)

@@ -12,7 +12,7 @@ import (
 )
 
 func FuzzCursorAgreesWithEncodingJSON(f *testing.F) {
-	f.Add(`{"a":"x\\\"y\\\\", "b" : [1,{"c":"}"}], "d":{}, "e":-1.5e3,"f":null}`)
+	f.Add(`{"a":"x\\\"y\\\\", "b" : [1,{"c":"}"}], "d":{}, "e":-1.5e3,"f":null,"g":"\u00e9\ud83d\ude00\ud83d\n\/"}`)
 	f.Fuzz(func(t *testing.T, line string) {
 		got := map[string]string{}
 		c := cursor{data: []byte(line)}
@@ -31,6 +31,10 @@ func FuzzCursorAgreesWithEncodingJSON(f *testing.F) {
 		for key, raw := range want {
 			if got[key] != string(raw) {
 				t.Fatalf("%q = %q, want %q", key, got[key], raw)
+			}
+			var decoded string
+			if json.Unmarshal(raw, &decoded) == nil && value(raw).whole() != decoded {
+				t.Fatalf("%s decodes to %q, want %q", raw, value(raw).whole(), decoded)
 			}
 		}
 	})

@@ -2,7 +2,11 @@ package transcript
 
 import (
 	"bytes"
+	"encoding/hex"
 	"iter"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -26,23 +30,69 @@ func (v value) word() []byte {
 func (v value) is(word string) bool { return string(v.word()) == word }
 
 // whole decodes a string of any length. Other values give "".
-func (v value) whole() string {
-	if bytes.IndexByte(v, '\\') < 0 || !v.isString() {
-		return string(v.word())
-	}
-	return gjson.ParseBytes(v).Str
+func (v value) whole() string { return unescape(v.word()) }
+
+// opening decodes about the first n bytes of a string.
+func (v value) opening(n int) string {
+	content := v.word()
+	return unescape(content[:min(n, len(content))])
 }
 
 // text decodes a string, leaving out the middle of a huge one. What remains at
 // each end is far more than hold keeps.
 func (v value) text() string {
 	const end = 6 * heldText // an escape takes up to six bytes
-	if len(v) < 3*end || !v.isString() {
-		return v.whole()
+	if content := v.word(); len(content) > 3*end {
+		return v.opening(end) + gap + unescape(content[len(content)-end:])
 	}
-	head, tail := bytes.TrimRight(v[:end], `\`), v[len(v)-end:]
-	tail = bytes.TrimLeft(tail, `\"`)
-	return gjson.Parse(string(head)+`"`).Str + gap + gjson.Parse(`"`+string(tail)).Str
+	return v.whole()
+}
+
+// unescape decodes what lies between a string's quotes, or any piece of that.
+// It copies from one escape to the next, which is several times faster than gjson.
+func unescape(content []byte) string {
+	var out strings.Builder
+	out.Grow(len(content))
+	for {
+		n := bytes.IndexByte(content, '\\')
+		if n < 0 || n == len(content)-1 {
+			out.Write(content)
+			return out.String()
+		}
+		out.Write(content[:n])
+		content = content[n:]
+		r, size := rune(content[1]), 2
+		switch r {
+		case 'n':
+			r = '\n'
+		case 't':
+			r = '\t'
+		case 'r':
+			r = '\r'
+		case 'b':
+			r = '\b'
+		case 'f':
+			r = '\f'
+		case 'u':
+			r, size = codeUnit(content)
+			if low, n := codeUnit(content[size:]); utf16.DecodeRune(r, low) != utf8.RuneError {
+				r, size = utf16.DecodeRune(r, low), size+n
+			}
+		}
+		out.WriteRune(r) // a lone surrogate becomes U+FFFD
+		content = content[size:]
+	}
+}
+
+// codeUnit reads an escape like \u00e9.
+func codeUnit(s []byte) (r rune, size int) {
+	var unit [2]byte
+	if len(s) >= 6 && s[0] == '\\' && s[1] == 'u' {
+		if _, err := hex.Decode(unit[:], s[2:6]); err == nil {
+			return rune(unit[0])<<8 | rune(unit[1]), 6
+		}
+	}
+	return utf8.RuneError, 2
 }
 
 // member returns one member of an object without copying or decoding any.
@@ -65,126 +115,31 @@ func (v value) items() iter.Seq[value] {
 	}
 }
 
-// A cursor walks a record once. Most of a log is text that nobody needs, and
-// gjson, which serves for everything else, would unescape it on the way and
-// pass over it again at each level of nesting.
-type cursor struct {
-	data   []byte
-	pos    int
-	broken bool
+// An object is the members of a JSON object, for when several are needed.
+type object []objectMember
+
+type objectMember struct {
+	key   []byte
+	value value
 }
 
-// peek skips white space and returns the next byte, or 0 at the end.
-func (c *cursor) peek() byte {
-	for ; c.pos < len(c.data); c.pos++ {
-		if b := c.data[c.pos]; b > ' ' {
-			return b
+func (v value) object() object { return object(nil).read(&cursor{data: v}) }
+
+// read appends the members of the object at the cursor.
+func (o object) read(c *cursor) object {
+	for key := range c.members() {
+		if v := c.value(); len(o) < maxMembers {
+			o = append(o, objectMember{key, v})
 		}
 	}
-	return 0
+	return o
 }
 
-// members yields the keys of the object at the cursor, or skips any other
-// value. The loop's body must consume each member's value.
-func (c *cursor) members() iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for more := c.enter('{', '}'); more && yield(c.key()); more = c.advance('}') {
+func (o object) member(name string) value {
+	for _, m := range o {
+		if string(m.key) == name {
+			return m.value
 		}
 	}
-}
-
-// enter steps into an object or array, and reports whether it holds anything.
-func (c *cursor) enter(opening, closing byte) bool {
-	if c.peek() != opening {
-		c.value()
-		return false
-	}
-	c.pos++
-	if c.peek() == closing {
-		c.pos++
-		return false
-	}
-	return true
-}
-
-// advance steps past a comma, or out of the object or array.
-func (c *cursor) advance(closing byte) bool {
-	next := c.peek()
-	if next != ',' && next != closing {
-		c.fail()
-		return false
-	}
-	c.pos++
-	return next == ','
-}
-
-func (c *cursor) key() []byte {
-	key := c.value().word()
-	if c.peek() != ':' {
-		c.fail()
-		return nil
-	}
-	c.pos++
-	return key
-}
-
-func (c *cursor) fail() { c.broken, c.pos = true, len(c.data) }
-
-// value consumes the next value.
-func (c *cursor) value() value {
-	first := c.peek()
-	start, end := c.pos, c.pos
-	switch first {
-	case '"':
-		end = stringEnd(c.data, start)
-	case '{', '[':
-		end = nestEnd(c.data, start)
-	default:
-		for end < len(c.data) && c.data[end] > ' ' && c.data[end] != ',' && c.data[end] != '}' && c.data[end] != ']' {
-			end++
-		}
-	}
-	if end <= start {
-		c.fail()
-		return nil
-	}
-	c.pos = end
-	return c.data[start:end]
-}
-
-// stringEnd returns the index after the string that opens at start, or -1.
-func stringEnd(data []byte, start int) int {
-	for i := start + 1; ; i++ {
-		n := bytes.IndexByte(data[i:], '"')
-		if n < 0 {
-			return -1
-		}
-		i += n
-		before := i - 1
-		for data[before] == '\\' {
-			before--
-		}
-		if (i-before)%2 == 1 {
-			return i + 1
-		}
-	}
-}
-
-// nestEnd returns the index after the object or array that opens at start, or -1.
-func nestEnd(data []byte, start int) int {
-	for i, depth := start, 0; i < len(data); i++ {
-		switch data[i] {
-		case '"':
-			if i = stringEnd(data, i) - 1; i < 0 {
-				return -1
-			}
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return -1
+	return nil
 }

@@ -8,6 +8,8 @@ const (
 	tailChunkSize  = 8 << 10
 	maxLine        = 40 << 20 // a longer record is skipped
 	maxUTF16File   = 64 << 20 // such a file is decoded in memory
+	maxMembers     = 256      // of a Codex payload
+	maxBlocks      = 4096     // of a message
 	maxStrayLines  = 1000     // so many without one record, and the file is no transcript
 	maxTailSearch  = 48 << 20 // how far back ReadTail looks for a reply
 	partialTail    = 4 << 20  // what is read of the end when time runs out

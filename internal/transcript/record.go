@@ -13,7 +13,8 @@ type record struct {
 	kind, subtype, timestamp          value
 	uuid, parent                      value
 	sessionID, cwd, branch            value
-	attachment, origin, payload       value
+	attachment, origin                value
+	payload                           object // Codex wraps everything in one
 	requestedModel                    value
 	sidechain, meta, summary, failure bool
 
@@ -44,15 +45,18 @@ const textKind = `"text"`
 // stops as soon as the rest cannot matter, whatever the order of the keys.
 func (r *record) parse(line []byte, hurried bool) bool {
 	line = bytes.TrimPrefix(line, []byte("\xef\xbb\xbf"))
-	*r = record{line: line, blocks: r.blocks[:0]}
+	*r = record{line: line, blocks: r.blocks[:0], payload: r.payload[:0]}
 	c := cursor{data: line}
 	if c.peek() != '{' {
 		return false
 	}
 	for key := range c.members() {
-		if string(key) == "message" {
+		switch string(key) {
+		case "message":
 			r.parseMessage(&c)
-		} else {
+		case "payload":
+			r.payload = r.payload.read(&c)
+		default:
 			r.set(key, c.value())
 		}
 		if hurried && r.hasEnough() {
@@ -84,8 +88,6 @@ func (r *record) set(key []byte, v value) {
 		r.attachment = v
 	case "origin":
 		r.origin = v
-	case "payload":
-		r.payload = v
 	case "requestedModel":
 		r.requestedModel = v
 	case "isSidechain":
@@ -153,7 +155,7 @@ func (r *record) parseContent(c *cursor) {
 				b.isError = v.isTrue()
 			}
 		}
-		if b.kind != nil {
+		if b.kind != nil && len(r.blocks) < maxBlocks {
 			r.blocks = append(r.blocks, b)
 		}
 	}

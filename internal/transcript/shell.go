@@ -17,13 +17,17 @@ const (
 
 // A shell is a command line, understood well enough to tell a later run of the same thing.
 type shell struct {
-	Role    Role   `json:",omitempty"`
-	Steps   []Step `json:",omitempty"`
-	Folder  uint16 `json:",omitempty"`
-	Masked  bool   `json:",omitempty"` // a pipe or a later command hides a check's exit status
-	Asks    bool   `json:",omitempty"` // it ends in a search or comparison, where status 1 means no
-	Commits bool   `json:",omitempty"`
+	Role     Role   `json:",omitempty"`
+	Steps    []Step `json:",omitempty"`
+	Folder   uint16 `json:",omitempty"`
+	Masked   bool   `json:",omitempty"` // a pipe or a later command hides a check's exit status
+	Asks     bool   `json:",omitempty"` // it ends in a search or comparison, where status 1 means no
+	Proposes bool   `json:",omitempty"` // it opens a pull request
+	Commits  bool   `json:",omitempty"`
 }
+
+// needsOutput reports whether anything is to be learnt from the output of a success.
+func (sh shell) needsOutput() bool { return sh.Role == Check || sh.Commits || sh.Proposes }
 
 // A Step is one program run by a command line. It holds short hashes in place
 // of words, which could be secrets.
@@ -94,6 +98,7 @@ func parseShell(line string, folder uint16) shell {
 		}
 		sh.Role = max(sh.Role, role)
 		sh.Commits = sh.Commits || verb == "git commit"
+		sh.Proposes = sh.Proposes || verb == "gh pr create"
 		sh.Steps = append(sh.Steps, newStep(verb, args, role, folder))
 	}
 	return sh

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -67,23 +66,15 @@ func ReadTail(path string) (Tail, error) {
 
 // opensWith reports whether a message's first text starts with one of the prefixes.
 func opensWith(r *record, prefixes ...string) bool {
-	return len(r.blocks) > 0 && hasAnyPrefix(opening(r.blocks[0].text), prefixes...)
-}
-
-// opening decodes the start of a string.
-func opening(v value) string {
-	if len(v) > lineText {
-		v = append(slices.Clip(bytes.TrimRight(v[:lineText], `\`)), '"')
-	}
-	return v.whole()
+	return len(r.blocks) > 0 && hasAnyPrefix(r.blocks[0].text.opening(lineText), prefixes...)
 }
 
 func (r *record) interrupts() bool {
 	return slices.ContainsFunc(r.blocks, func(b block) bool {
 		if !b.isError {
-			return strings.HasPrefix(opening(b.text), interruption)
+			return strings.HasPrefix(b.text.opening(lineText), interruption)
 		}
-		output := textOf(b.content, opening)
+		output := textOf(b.content, func(v value) string { return v.opening(lineText) })
 		return strings.HasPrefix(output, interruption) || strings.HasPrefix(output, rejection) && !strings.Contains(output, rejectionCause)
 	})
 }

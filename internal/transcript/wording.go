@@ -74,9 +74,12 @@ func weighLight(lower string) (weight Weight, light bool) {
 		case rest != "" && !strings.Contains(fillerWords, " "+rest+" "):
 			others++
 		}
+		if others > 1 {
+			return Request, false
+		}
 	}
 	switch {
-	case carries && others <= 1, others == 0 && containsAny(lower, "go on", "take over"):
+	case carries, others == 0 && containsAny(lower, "go on", "take over"):
 		return CarryOn, true
 	case others == 0:
 		return Assent, true
