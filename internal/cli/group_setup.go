@@ -3,5 +3,5 @@ package cli
 import "github.com/spf13/cobra"
 
 func (a *app) setupCommands() []*cobra.Command {
-	return []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand()}
+	return []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.pluginServerCommand()}
 }

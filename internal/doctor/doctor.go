@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,10 +16,14 @@ import (
 	"takeover/internal/failures"
 	"takeover/internal/install"
 	"takeover/internal/project"
+	"takeover/internal/slack"
 	"takeover/internal/text"
 )
 
-const failuresShown = 5
+const (
+	failuresShown = 5
+	slackWait     = 10 * time.Second
+)
 
 // Report is the outcome of all checks.
 type Report struct {
@@ -92,8 +97,25 @@ func tryWriting(dir string) error {
 }
 
 func (r *Report) checkConfig() {
-	if _, err := config.Load(); err != nil {
+	settings, err := config.Load()
+	if err != nil {
 		r.add("Configuration", install.Problem, err.Error(), "correct or remove that setting")
+	}
+	if slack.Configured(settings.Slack) {
+		r.checkSlack(settings.Slack)
+	}
+}
+
+func (r *Report) checkSlack(settings config.Slack) {
+	const check = "Slack"
+	ctx, cancel := context.WithTimeout(context.Background(), slackWait)
+	defer cancel()
+	findings := slack.Check(ctx, settings)
+	for _, finding := range findings {
+		r.add(check, install.Problem, finding.Problem, finding.Fix)
+	}
+	if len(findings) == 0 {
+		r.add(check, install.OK, "both tokens work in workspace "+settings.Team, "")
 	}
 }
 

@@ -373,3 +373,11 @@ func TestHooksActive(t *testing.T) {
 	w.write(local, `{"disableAllHooks":true}`)
 	w.equal(HooksActive(w.project), false)
 }
+
+func TestDefaultPlaces(t *testing.T) {
+	w := newWorld(t)
+	t.Setenv("CLAUDE_CONFIG_DIR", "")
+	w.install(Options{})
+	w.contains(w.read(w.home+"/.claude/settings.json"), w.program)
+	w.contains(w.read(w.home+"/.claude.json"), w.program)
+}
