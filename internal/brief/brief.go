@@ -68,7 +68,7 @@ func (b Brief) Title() string { return handover.Title(b.Body) }
 func (b Brief) Origin(now time.Time) string {
 	origin := "written "
 	if b.Automatic {
-		origin = "captured from the transcript, last active "
+		origin = "kept automatically; the session was last active "
 	}
 	origin += text.Age(b.Created, now)
 	if b.Branch != "" {

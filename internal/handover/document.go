@@ -1,6 +1,7 @@
 package handover
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -16,11 +17,13 @@ const maxTitleLines = 3
 type Document struct {
 	text     string
 	mark     string // its byte-order mark
+	onlyCR   bool   // its lines end in CR, which text has as LF
 	spans    []*span
 	top      int  // where a new entry goes: below the title, if there is one
 	loose    bool // the text at top has no front matter
 	conflict int  // the offset of the first conflict marker, or -1
 	unclosed []int
+	unsplit  int
 
 	counted, lines int // lineOf's place
 }
@@ -38,17 +41,20 @@ func Parse(data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if i := strings.IndexByte(decoded[:min(len(decoded), 512)], 0); i >= 0 {
-		return nil, fmt.Errorf("not text: byte %d is zero; save it as UTF-8", i)
+	if opening := decoded[:min(len(decoded), 512)]; strings.Count(opening, "\x00") > len(opening)/16 {
+		return nil, errors.New("the text is full of zero bytes; save it as UTF-8")
 	}
-	d := &Document{mark: markOf(data)}
+	d := &Document{mark: markOf(data), conflict: -1}
+	if d.onlyCR = !strings.Contains(decoded, "\n") && strings.Contains(decoded, "\r"); d.onlyCR {
+		decoded = strings.ReplaceAll(decoded, "\r", "\n")
+	}
 	d.load(decoded)
 	return d, nil
 }
 
 func (d *Document) load(s string) {
 	found := split(s)
-	*d = Document{text: s, mark: d.mark, conflict: -1, unclosed: found.unclosed}
+	d.text, d.unclosed, d.unsplit = s, found.unclosed, found.unsplit
 	d.spans, d.top = spansOf(&view{text: s}, found.headers)
 	d.loose = len(d.spans) > 0 && d.spans[0].header == nil
 	if len(found.conflicts) > 0 {
@@ -225,6 +231,10 @@ func (d *Document) Damage() []string {
 	var problems []string
 	if d.conflict >= 0 {
 		problems = append(problems, fmt.Sprintf("line %d: a git conflict is not resolved; both sides are read", d.lineOf(d.conflict)))
+	}
+	if d.unsplit > 0 {
+		problems = append(problems, fmt.Sprintf("line %d: over the limit of %d entries and code fences; the rest is read as part of one entry",
+			d.lineOf(d.unsplit), maxLandmarks))
 	}
 	for _, offset := range d.unclosed {
 		problems = append(problems, fmt.Sprintf("line %d: this code fence is never closed", d.lineOf(offset)))

@@ -74,6 +74,7 @@ func TestSavedForms(t *testing.T) {
 		"UTF-16 little":    utf16(unicode.LittleEndian),
 		"UTF-16 big":       utf16(unicode.BigEndian),
 		"CRLF":             replacing("\n", "\r\n"),
+		"CR":               replacing("\n", "\r"),
 		"no final newline": func(s string) string { return strings.TrimSuffix(s, "\n") },
 		"title on top":     func(s string) string { return "# Handovers\n\nNewest first.\n\n" + s },
 		"blank lines":      strings.NewReplacer("---\ncreated", "---\n\ncreated", "\n---\n\n#", "\n\n---\n\n#").Replace,
@@ -221,7 +222,8 @@ func TestTitle(t *testing.T) {
 	for body, want := range map[string]string{
 		"# Session Handover - Fix the parser":                                                   "Fix the parser",
 		"# Session Handover - session_20250107\n\n## Session Summary\n- **Goal:** ship the app": "ship the app",
-		"# 引き継ぎ\ntext": "引き継ぎ", "## Current Tasks\n": "Untitled",
+		"#\u00a0Session\u00a0Handover\u00a0- pasted":                                            "pasted",
+		"# 引き継ぎ\ntext":                                                                          "引き継ぎ", "## Current Tasks\n": "Untitled",
 	} {
 		if got := Title(body); got != want {
 			t.Errorf("the title of %q is %q, want %q", body, got, want)

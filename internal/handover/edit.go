@@ -1,6 +1,7 @@
 package handover
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -83,7 +84,7 @@ func (c *Change) Remove(e Entry) error {
 func (d *Document) Surplus() []Entry {
 	var surplus []Entry
 	for _, span := range d.spans[min(len(d.spans), KeptEntries-1):] {
-		if span.id() != "" && span.isRead() && d.conflict < 0 {
+		if span.id() != "" && span.isRead() && d.conflict < 0 && d.unsplit == 0 {
 			// A copy of broken front matter would lose keys.
 			if entry := d.decode(span); entry.Problem == "" {
 				surplus = append(surplus, entry)
@@ -99,13 +100,17 @@ func (c *Change) Empty() bool { return len(c.edits) == 0 }
 // Bytes returns the changed file, in the encoding it had.
 func (c *Change) Bytes() ([]byte, error) {
 	d := c.document
+	data := splice(d.mark, d.text, c.edits)
+	if d.onlyCR {
+		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r"))
+	}
 	switch d.mark {
 	case markUTF16LE:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(splice("", d.text, c.edits))
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(data[len(d.mark):])
 	case markUTF16BE:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(splice("", d.text, c.edits))
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(data[len(d.mark):])
 	}
-	return splice(d.mark, d.text, c.edits), nil
+	return data, nil
 }
 
 func markOf(data []byte) string {

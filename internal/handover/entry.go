@@ -107,7 +107,7 @@ func cutHeading(line string) (rest string, ok bool) {
 	if level != 1 && level != 2 {
 		return "", false
 	}
-	line = strings.TrimLeft(line[level:], " *📋")
+	line = strings.TrimLeft(text.OneLine(line[level:]), " *📋")
 	if len(line) < len(words) || !strings.EqualFold(line[:len(words)], words) {
 		return "", false
 	}

@@ -1,6 +1,12 @@
 package handover
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"takeover/internal/text"
+)
 
 // Heading begins a handover.
 const Heading = "# Session Handover"
@@ -64,24 +70,28 @@ func (l Line) Priority() Priority {
 	return PriorityOf(l.Text)
 }
 
-// Lines splits a body into lines.
+// maxLines bounds the memory that one body can take.
+const maxLines = 200_000
+
+// Lines splits a body into lines. Past maxLines, the last holds all the rest.
 func Lines(body string) []Line {
-	lines := make([]Line, 0, strings.Count(body, "\n")+1)
+	texts := strings.SplitN(body, "\n", min(strings.Count(body, "\n")+1, maxLines))
+	lines := make([]Line, 0, len(texts))
 	var open fence
 	section := ""
-	for text := range strings.SplitSeq(body, "\n") {
-		line := Line{Text: text}
-		switch found := fenceIn(text); {
+	for _, raw := range texts {
+		line := Line{Text: raw}
+		switch found := fenceIn(raw); {
 		case open.length > 0:
 			if line.Code, line.Closes = true, found.closes(open); line.Closes {
 				open = fence{}
 			}
 		case found.length > 0:
 			open = found
-			line.Code, line.Opens = true, text[:strings.IndexByte(text, found.char)+found.length]
+			line.Code, line.Opens = true, raw[:strings.IndexByte(raw, found.char)+found.length]
 		default:
-			if line.Level = headingLevel(text); line.Level == 2 {
-				section = sectionNamed(text[2:])
+			if line.Level = headingLevel(raw); line.Level == 2 {
+				section = sectionNamed(raw[2:])
 			}
 		}
 		line.Section = section
@@ -92,7 +102,7 @@ func Lines(body string) []Line {
 
 func headingLevel(line string) int {
 	level := len(line) - len(strings.TrimLeft(line, "#"))
-	if level > 6 || level == len(line) || line[level] != ' ' {
+	if next, _ := utf8.DecodeRuneInString(line[level:]); level > 6 || next == '\n' || !unicode.IsSpace(next) {
 		return 0
 	}
 	return level
@@ -100,7 +110,7 @@ func headingLevel(line string) int {
 
 // sectionNamed sees through numbers, emoji and letter case around a known name.
 func sectionNamed(heading string) string {
-	heading = strings.TrimSpace(heading)
+	heading = text.OneLine(heading)
 	lower := strings.ToLower(heading)
 	for _, section := range Sections {
 		if strings.Contains(lower, strings.ToLower(section)) {

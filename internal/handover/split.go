@@ -2,8 +2,11 @@ package handover
 
 import "strings"
 
-// maxLookahead bounds how far a doubtful fence is followed, which keeps splitting linear.
-const maxLookahead = 256
+const (
+	// maxLookahead bounds how far a doubtful fence is followed, which keeps splitting linear.
+	maxLookahead = 256
+	maxLandmarks = 200_000
+)
 
 // landmark is a fence or a possible header: all that decides where entries begin.
 type landmark struct {
@@ -18,6 +21,7 @@ type layout struct {
 	headers   []*header
 	unclosed  []int // offsets of fences that were never closed
 	doubtful  []int // offsets of headers taken as quoted, which later text could change
+	unsplit   int   // where maxLandmarks was reached, if it was
 	conflicts []int // offsets of git's conflict markers
 }
 
@@ -25,6 +29,9 @@ func split(s string) layout {
 	var found layout
 	var open landmark
 	marks := landmarks(s)
+	if len(marks) == maxLandmarks {
+		found.unsplit = marks[len(marks)-1].offset
+	}
 	for i, mark := range marks {
 		inFence := open.fence.length > 0
 		switch {
@@ -61,7 +68,7 @@ func split(s string) layout {
 
 func landmarks(s string) []landmark {
 	var marks []landmark
-	for offset := 0; offset < len(s); {
+	for offset := 0; offset < len(s) && len(marks) < maxLandmarks; {
 		line, next := lineAt(s, offset)
 		if len(line) >= 3 {
 			switch line[0] {

@@ -265,3 +265,19 @@ func TestStatus(t *testing.T) {
 	c.end("other")
 	expect(session.ActivityEnded)
 }
+
+func TestRefusedFirstPromptDoesNotRepeatWhatItWasGiven(t *testing.T) {
+	for _, prompt := range []string{"continue", "Carry on, but use exponential back-off"} {
+		w := newWorld(t)
+		w.working(request, "upload.go").kill()
+		c := w.terminal()
+		given := c.start()
+		c.log.Context(sessionStart, given)
+		c.prompt(prompt)
+		c.rateLimit()
+		if context := w.terminal().start(); strings.Count(context, "<<<end") != 1 || !strings.Contains(context, "upload.go") {
+			t.Errorf("after %q the context is\n%s", prompt, context)
+		}
+		w.expect(w.terminal().start(), "!<<<end")
+	}
+}

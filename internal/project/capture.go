@@ -14,7 +14,6 @@ import (
 	"takeover/internal/brief"
 	"takeover/internal/digest"
 	"takeover/internal/handover"
-	"takeover/internal/repo"
 	"takeover/internal/safefile"
 	"takeover/internal/session"
 	"takeover/internal/text"
@@ -133,10 +132,21 @@ func (p *Project) capture(l *ledger, record *session.Record, patience Patience, 
 	if facts == nil {
 		return true, err
 	}
+	if gaveBack(facts, record) {
+		facts.Inherited = ""
+		if !slices.ContainsFunc(facts.Prompts, func(p transcript.Prompt) bool { return p.Weight >= transcript.Request }) {
+			return true, nil
+		}
+	}
 	if _, err = p.store(l, facts, record, patience.Git, now); err != nil {
 		return false, err
 	}
 	return !facts.Partial, nil
+}
+
+// gaveBack reports whether a session returned what it was given, and got no work done itself.
+func gaveBack(facts *transcript.Facts, record *session.Record) bool {
+	return record.Released && len(facts.Remarks) == 0 && len(facts.Actions) == 0
 }
 
 func (p *Project) store(l *ledger, facts *transcript.Facts, record *session.Record, gitWait time.Duration, now time.Time) (Item, error) {
@@ -155,6 +165,10 @@ func (p *Project) store(l *ledger, facts *transcript.Facts, record *session.Reco
 	item.Secrets += facts.Secrets
 	if noted {
 		item.Outcome = handover.Unfinished
+	}
+	// A lone prompt must not take the turn of the automatic entry that it gave back.
+	if gaveBack(facts, record) && slices.ContainsFunc(record.Claims, l.shelf.has) {
+		item.Outcome = handover.Talked
 	}
 	// Someone who has taken the work over should not get it again for an /exit.
 	if old, err := l.shelf.get(id); err == nil && !record.Worked {
@@ -184,76 +198,4 @@ func (p *Project) writtenBy(record *session.Record) (handover.Entry, bool) {
 	}
 	entry, err := shelf(dir).get(record.Wrote)
 	return entry, err == nil
-}
-
-func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, body string, now time.Time) handover.Entry {
-	entry := handover.Entry{
-		ID: handover.AutomaticID(record.ID), SessionID: record.ID, Created: facts.Ended,
-		Branch: record.Branch, Commit: record.Commit, Files: p.namedFiles(body), Body: body, Outcome: handover.Talked,
-	}
-	if entry.Created.IsZero() {
-		entry.Created = record.Since
-	}
-	// A killed session may have changed branch after its last hook.
-	if record.State == session.Working && p.SwitchedBefore(facts.Ended) {
-		entry.Branch = p.Head().Branch
-	}
-	switch {
-	// Nobody captures another client's log except to carry its work over.
-	case stoppedMidWork(facts, record, now), facts.HasOpenTasks(), record.Restarted, facts.Client != transcript.ClaudeCode:
-		entry.Outcome = handover.Unfinished
-	case len(facts.Edited) > 0:
-		entry.Outcome = handover.Edited
-	}
-	return entry
-}
-
-func stoppedMidWork(facts *transcript.Facts, record *session.Record, now time.Time) bool {
-	switch {
-	case record.Failure != "", facts.Ending == transcript.Failed:
-		return true
-	case record.Cleared: // the person chose to, even if Esc left no trace in the log
-		return false
-	}
-	// The log trails the conversation, so a kill can come before the prompt is in it.
-	return facts.MidWork() || facts.Ending == transcript.Finished && record.State == session.Working && record.Dead(now)
-}
-
-func (p *Project) digestOptions(facts *transcript.Facts, record *session.Record, gitWait time.Duration) digest.Options {
-	options := digest.Options{Root: p.Root, Budget: brief.BodyBudget, Stopped: whyStopped(record)}
-	if launched, err := repo.Find(facts.Cwd); record.Root == "" && (err != nil || facts.Cwd == "" || launched.Root != p.Root) {
-		// The transcript is from elsewhere, so this worktree's changes are not its own.
-		if options.Root = facts.Cwd; err == nil && facts.Cwd != "" {
-			options.Root = launched.Root
-		}
-		return options
-	}
-	dirty, _ := p.Dirty(gitWait) // the entry is still good without these
-	began := facts.Started
-	if !record.Started.IsZero() && record.Started.Before(began) {
-		began = record.Started
-	}
-	options.Changed = slices.DeleteFunc(dirty[:min(len(dirty), maxDirtyFiles)], func(file string) bool {
-		info, err := os.Lstat(filepath.Join(p.Root, file))
-		if err != nil { // deleted, at a time that only its folder knows
-			info, err = os.Lstat(filepath.Join(p.Root, filepath.Dir(file)))
-		}
-		return strings.EqualFold(file, handover.FileName) || err == nil && info.ModTime().Before(began)
-	})
-	return options
-}
-
-// whyStopped gives what the hooks know and the transcript cannot.
-func whyStopped(record *session.Record) string {
-	switch {
-	case record.Failure == session.RateLimit:
-		return "a usage or rate limit (rate_limit)"
-	case record.Failure != "":
-		return "an API failure (" + record.Failure + ")"
-	case record.Restarted:
-		return "it was restarted as a new conversation"
-	case record.Dead(time.Now()):
-		return "the client was killed or crashed"
-	}
-	return ""
 }

@@ -39,6 +39,7 @@ func (p *Project) settle(l *ledger, record *session.Record, capture, final bool,
 	release := len(record.Claims) > 0 && !record.Released && !reachedModel(record)
 	if release {
 		releaseErr = p.markClaims(l, record.Claims, false, now)
+		record.Released = releaseErr == nil
 	}
 	complete := true
 	if capture {
@@ -54,7 +55,7 @@ func (p *Project) settle(l *ledger, record *session.Record, capture, final bool,
 		if !release && !r.Released {
 			r.Claims = nil
 		}
-		r.Released = r.Released || release && releaseErr == nil
+		r.Released = record.Released
 		r.Worked = r.Worked && !complete
 		r.Settled, r.Listed = final && complete, false
 	})

@@ -1,6 +1,10 @@
 package session
 
-import "golang.org/x/sys/unix"
+import (
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
 
 func inspect(pid int) (processInfo, bool) {
 	const zombie = 5 // SZOMB in sys/proc.h
@@ -13,4 +17,10 @@ func inspect(pid int) (processInfo, bool) {
 		parent: int(proc.Eproc.Ppid),
 		start:  proc.Proc.P_starttime.Nano(),
 	}, true
+}
+
+// arguments also returns the environment that follows them, where no flag can be.
+func arguments(pid int) []string {
+	data, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return strings.Split(string(data), "\x00")
 }

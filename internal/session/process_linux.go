@@ -23,3 +23,8 @@ func inspect(pid int) (processInfo, bool) {
 	start, _ := strconv.ParseInt(fields[startField], 10, 64)
 	return processInfo{name: stat[opening+1 : closing], parent: parent, start: start}, true
 }
+
+func arguments(pid int) []string {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	return strings.Split(string(data), "\x00")
+}

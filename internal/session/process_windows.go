@@ -17,3 +17,6 @@ func inspect(pid int) (processInfo, bool) {
 	}
 	return processInfo{start: created.Nanoseconds()}, true
 }
+
+// Windows has no documented way to read another process's arguments.
+func arguments(int) []string { return nil }

@@ -3,7 +3,9 @@ package session
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -128,5 +130,27 @@ func TestSessionIDStaysInsideTheStateFolder(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(home, "state", "sessions", "*"))
 	if record, err := Load("../../escape"); err != nil || record.Root != "/p" || len(files) != 1 {
 		t.Errorf("got %+v, %v in %q", record, err, files)
+	}
+}
+
+func TestWindowFromTheClientsFlag(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("arguments cannot be read there")
+	}
+	testhome.Set(t)
+	for _, value := range []string{"200000", "200k", "200", "0.2M"} {
+		client := exec.Command("sh", "-c", "echo; read line", "--autocompact", value)
+		stdin, _ := client.StdinPipe()
+		stdout, _ := client.StdoutPipe()
+		if err := client.Start(); err != nil {
+			t.Fatal(err)
+		}
+		_, _ = stdout.Read(make([]byte, 1)) // it is running
+		record := Record{Process: Process{PID: client.Process.Pid}}
+		if got := record.CompactThreshold("claude-opus-5-5", 0, t.TempDir()); got != 167_000 {
+			t.Errorf("%s gave %d", value, got)
+		}
+		_ = stdin.Close()
+		_ = client.Wait()
 	}
 }

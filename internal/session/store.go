@@ -61,6 +61,8 @@ func Update(id string, change func(*Record)) (*Record, error) {
 		var unlock func()
 		if unlock, err = safefile.Lock(filepath.Dir(path), lockWait); err == nil {
 			defer unlock()
+		} else if errors.Is(err, safefile.ErrLocked) {
+			err = nil // its holder is stuck, and at worst one of two updates is lost
 		}
 		if stored, readErr := read(path); readErr == nil {
 			record = stored

@@ -23,15 +23,15 @@ const (
 )
 
 // CompactThreshold works out the fill at which Claude Code will compact. No hook
-// is told, so it comes from the model, the fill seen so far, the environment,
-// the settings for the folder the client was launched in, and where the session
+// is told, so it comes from the model, the fill seen so far, the environment and
+// flags, the settings for the folder the client was launched in, and where the session
 // last compacted.
 func (r *Record) CompactThreshold(model string, fill int, launchDir string) int {
 	window := standardWindow
 	if fill > standardWindow || !isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT") && r.hasLargeWindow(model) {
 		window = largeWindow
 	}
-	if chosen := chosenWindow(launchDir); chosen > compactReserve {
+	if chosen := r.chosenWindow(launchDir); chosen > compactReserve {
 		window = min(window, chosen)
 	}
 	threshold := window - compactReserve
@@ -62,9 +62,19 @@ func (r *Record) hasLargeWindow(model string) bool {
 	return false
 }
 
-func chosenWindow(launchDir string) int {
+func (r *Record) chosenWindow(launchDir string) int {
 	if window, err := strconv.Atoi(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW")); err == nil {
 		return window
+	}
+	args := arguments(r.Process.PID)
+	for i, arg := range args {
+		value, ok := strings.CutPrefix(arg, "--autocompact=")
+		if arg == "--autocompact" && i+1 < len(args) {
+			value, ok = args[i+1], true
+		}
+		if ok {
+			return tokensIn(value)
+		}
 	}
 	user, _ := config.ClaudeDir("settings.json")
 	for _, path := range []string{
@@ -78,6 +88,19 @@ func chosenWindow(launchDir string) int {
 		}
 	}
 	return 0
+}
+
+// tokensIn reads a window as --autocompact takes it: 200000, 200k, 1m, or 200 for thousands.
+func tokensIn(value string) int {
+	value = strings.ToLower(value)
+	n, _ := strconv.ParseFloat(strings.TrimRight(value, "km"), 64)
+	switch {
+	case strings.HasSuffix(value, "m"):
+		n *= 1e6
+	case strings.HasSuffix(value, "k"), n <= 1000:
+		n *= 1e3
+	}
+	return int(n)
 }
 
 func isOn(name string) bool {

@@ -1,0 +1,89 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"takeover/internal/brief"
+	"takeover/internal/digest"
+	"takeover/internal/handover"
+	"takeover/internal/repo"
+	"takeover/internal/session"
+	"takeover/internal/transcript"
+)
+
+// entryOf joins what the transcript says of a session to what its hooks saw.
+func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, body string, now time.Time) handover.Entry {
+	entry := handover.Entry{
+		ID: handover.AutomaticID(record.ID), SessionID: record.ID, Created: facts.Ended,
+		Branch: record.Branch, Commit: record.Commit, Files: p.namedFiles(body), Body: body, Outcome: handover.Talked,
+	}
+	if entry.Created.IsZero() {
+		entry.Created = record.Since
+	}
+	// A killed session may have changed branch after its last hook.
+	if record.State == session.Working && p.SwitchedBefore(facts.Ended) {
+		entry.Branch = p.Head().Branch
+	}
+	switch {
+	// Nobody captures another client's log except to carry its work over.
+	case stoppedMidWork(facts, record, now), facts.HasOpenTasks(), record.Restarted, facts.Client != transcript.ClaudeCode:
+		entry.Outcome = handover.Unfinished
+	case len(facts.Edited) > 0:
+		entry.Outcome = handover.Edited
+	}
+	return entry
+}
+
+func stoppedMidWork(facts *transcript.Facts, record *session.Record, now time.Time) bool {
+	switch {
+	case record.Failure != "", facts.Ending == transcript.Failed:
+		return true
+	case record.Cleared: // the person chose to, even if Esc left no trace in the log
+		return false
+	}
+	// The log trails the conversation, so a kill can come before the prompt is in it.
+	return facts.MidWork() || facts.Ending == transcript.Finished && record.State == session.Working && record.Dead(now)
+}
+
+func (p *Project) digestOptions(facts *transcript.Facts, record *session.Record, gitWait time.Duration) digest.Options {
+	options := digest.Options{Root: p.Root, Budget: brief.BodyBudget, Stopped: whyStopped(record)}
+	if launched, err := repo.Find(facts.Cwd); record.Root == "" && (err != nil || facts.Cwd == "" || launched.Root != p.Root) {
+		// The transcript is from elsewhere, so this worktree's changes are not its own.
+		if options.Root = facts.Cwd; err == nil && facts.Cwd != "" {
+			options.Root = launched.Root
+		}
+		return options
+	}
+	dirty, _ := p.Dirty(gitWait) // the entry is still good without these
+	began := facts.Started
+	if !record.Started.IsZero() && record.Started.Before(began) {
+		began = record.Started
+	}
+	options.Changed = slices.DeleteFunc(dirty[:min(len(dirty), maxDirtyFiles)], func(file string) bool {
+		info, err := os.Lstat(filepath.Join(p.Root, file))
+		if err != nil { // deleted, at a time that only its folder knows
+			info, err = os.Lstat(filepath.Join(p.Root, filepath.Dir(file)))
+		}
+		return strings.EqualFold(file, handover.FileName) || err == nil && info.ModTime().Before(began)
+	})
+	return options
+}
+
+// whyStopped gives what the hooks know and the transcript cannot.
+func whyStopped(record *session.Record) string {
+	switch {
+	case record.Failure == session.RateLimit:
+		return "a usage or rate limit (rate_limit)"
+	case record.Failure != "":
+		return "an API failure (" + record.Failure + ")"
+	case record.Restarted:
+		return "it was restarted as a new conversation"
+	case record.Dead(time.Now()):
+		return "the client was killed or crashed"
+	}
+	return ""
+}
