@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/brief"
 	"takeover/internal/digest"
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
