@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -19,9 +20,12 @@ import (
 // bad or overlong line, answers what it has read before it reports the end of
 // input, and runs tool calls in the order sent, so that appends stay in order.
 type stdio struct {
-	incoming chan jsonrpc.Message
+	incoming chan received
 	ctx      context.Context
 	close    context.CancelFunc
+	// arguments are those of the one tool call under way. They go round the SDK,
+	// which would parse a whole conversation three times without using it.
+	arguments []byte
 
 	mutex      sync.Mutex // guards out and unanswered
 	out        *bufio.Writer
@@ -29,9 +33,14 @@ type stdio struct {
 	answered   chan struct{}
 }
 
+type received struct {
+	message   jsonrpc.Message
+	arguments []byte
+}
+
 func newStdio(ctx context.Context, in io.Reader, out io.Writer, maxLine int) *stdio {
 	c := &stdio{
-		incoming: make(chan jsonrpc.Message), out: bufio.NewWriterSize(out, 64<<10),
+		incoming: make(chan received), out: bufio.NewWriterSize(out, 64<<10),
 		unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1),
 	}
 	c.ctx, c.close = context.WithCancel(ctx)
@@ -51,9 +60,9 @@ func (c *stdio) readLines(in *bufio.Reader, maxLine int) {
 	defer close(c.incoming)
 	for {
 		line, end := readLine(in, maxLine)
-		if message := c.decode(line, maxLine); message != nil {
+		if next := c.decode(line, maxLine); next.message != nil {
 			select {
-			case c.incoming <- message:
+			case c.incoming <- next:
 			case <-c.ctx.Done():
 				return
 			}
@@ -78,16 +87,17 @@ func readLine(in *bufio.Reader, limit int) (line []byte, err error) {
 	}
 }
 
-// decode answers a line that is no message with an error, and returns nil for it.
-func (c *stdio) decode(line []byte, maxLine int) jsonrpc.Message {
+// decode answers a line that is no message with an error, and returns nothing for it.
+func (c *stdio) decode(line []byte, maxLine int) received {
 	refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the message is over the limit of %d bytes", maxLine)}
 	if len(line) <= maxLine {
 		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
-			return nil
+			return received{}
 		}
-		message, err := jsonrpc.DecodeMessage(line)
+		envelope, arguments := liftArguments(line)
+		message, err := jsonrpc.DecodeMessage(envelope)
 		if err == nil {
-			return message
+			return received{message, arguments}
 		}
 		refusal = &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: fmt.Sprintf("not one JSON-RPC message: %.200s", err)}
 	}
@@ -97,27 +107,37 @@ func (c *stdio) decode(line []byte, maxLine int) jsonrpc.Message {
 	}
 	encoded, _ := json.Marshal(refusal)
 	_ = c.respond(id, "error", encoded)
-	return nil
+	return received{}
+}
+
+// liftArguments returns line with {} in place of its arguments, and those.
+func liftArguments(line []byte) (envelope, arguments []byte) {
+	found := gjson.GetBytes(line, "params.arguments")
+	if !found.Exists() || found.Type == gjson.Null {
+		return line, []byte("{}")
+	}
+	start, end := found.Index, found.Index+len(found.Raw)
+	return slices.Concat(line[:start], []byte("{}"), line[end:]), line[start:end]
 }
 
 func (c *stdio) Read(context.Context) (jsonrpc.Message, error) {
 	select {
 	case <-c.ctx.Done():
 		return nil, io.EOF
-	case message, open := <-c.incoming:
-		request, _ := message.(*jsonrpc.Request)
-		if !open || request != nil && request.Method == "tools/call" {
-			c.awaitAnswers()
-		}
-		if !open {
-			return nil, io.EOF
+	case next, open := <-c.incoming:
+		request, _ := next.message.(*jsonrpc.Request)
+		if !open || request != nil && request.IsCall() && request.Method == "tools/call" {
+			if c.awaitAnswers(); !open || c.ctx.Err() != nil {
+				return nil, io.EOF
+			}
+			c.arguments = next.arguments
 		}
 		if request != nil && request.IsCall() && request.Method != "subscriptions/listen" { // that one stays open
 			c.mutex.Lock()
 			c.unanswered[request.ID] = true
 			c.mutex.Unlock()
 		}
-		return message, nil
+		return next.message, nil
 	}
 }
 

@@ -1,10 +1,9 @@
 package mcpserver
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-
-	"github.com/tidwall/gjson"
 
 	"takeover/internal/store"
 	"takeover/internal/text"
@@ -115,7 +114,7 @@ type keyRequest struct {
 
 func (s *Server) clear(c call) (*result, error) {
 	// Only a call with no argument at all means every handoff: a misnamed one must not.
-	if arguments := gjson.ParseBytes(c.arguments()); arguments.IsObject() && len(arguments.Map()) == 0 {
+	if string(bytes.Join(bytes.Fields(c.arguments), nil)) == "{}" {
 		count, err := s.Store.ClearAll(false)
 		if err != nil {
 			return nil, err
@@ -123,7 +122,7 @@ func (s *Server) clear(c call) (*result, error) {
 		return say(fmt.Sprintf("Cleared %s. For 30 days this undoes it: takeover store restore --all", text.Count(count, "handoff", "handoffs"))), nil
 	}
 	var request keyRequest
-	if err := store.Decode(c.arguments(), &request, "key"); err != nil {
+	if err := store.Decode(c.arguments, &request, "key"); err != nil {
 		return nil, err
 	}
 	if err := s.Store.Clear(request.Key, false); err != nil {
