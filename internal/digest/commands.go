@@ -186,7 +186,7 @@ func (n *note) outcome(c transcript.Command, length int) string {
 }
 
 func (n *note) commits() {
-	b := n.list(handover.SectionCommands, "Commits made")
+	b := n.list(handover.SectionCommands, commitsHeading)
 	b.missing = max(0, len(n.Commits)-maxCommits)
 	commits := last(n.Commits, maxCommits)
 	for i, c := range commits {
@@ -197,6 +197,6 @@ func (n *note) commits() {
 		b.addNewer(form{first, "- " + strings.TrimSpace(inline(c.Hash)+" “"+head(inline(c.Subject), 100)+"”")})
 	}
 	for _, link := range last(n.Links, maxCommits) {
-		n.block(handover.SectionCommands, "Pull requests").addNewer(form{history, "- " + unmarked(inline(link.Text))})
+		n.block(handover.SectionCommands, linksHeading).addNewer(form{history, "- " + unmarked(inline(link.Text))})
 	}
 }

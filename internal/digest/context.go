@@ -9,11 +9,6 @@ import (
 	"takeover/internal/transcript"
 )
 
-const (
-	summaryHeading = "From the last compaction summary (later work may have overtaken it)"
-	reportsHeading = "Reported by subagents"
-)
-
 // summary gives the parts of the last compaction summary that nothing else in the note holds.
 func (n *note) summary() {
 	if n.Summary == "" {

@@ -13,9 +13,6 @@ import (
 const (
 	goalLabel       = "Goal: "
 	firstReplyLabel = "First reply: "
-	promptsHeading  = "What the user said, in order"
-	replyHeading    = "Last reply"
-	latestHeading   = "Latest request"
 
 	none = -1 // no prompt
 
@@ -283,7 +280,7 @@ func (n *note) progress(latest int) {
 	if len(n.Remarks) == 0 {
 		return
 	}
-	b := n.block(handover.SectionSummary, "Said while working on it")
+	b := n.block(handover.SectionSummary, progressHeading)
 	remarks := without(n.Remarks[:len(n.Remarks)-1], func(r transcript.Remark) bool { return latest >= 0 && r.Offset < n.Prompts[latest].Offset })
 	for i, r := range remarks {
 		said := strings.ReplaceAll(n.spoken(r.Text), "\n", " ")

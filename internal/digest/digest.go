@@ -88,7 +88,7 @@ func Supplement(f *transcript.Facts, written string, since time.Time, o Options)
 		return names(written, path) || slices.ContainsFunc(f.Edited, func(file transcript.File) bool { return n.relative(file.Path) == path })
 	})
 	if len(rest.Prompts)+len(rest.Remarks)+len(rest.Actions) > 0 {
-		n.block(handover.SectionSummary, "After the handover was written").add(form{essential, n.statusLine()})
+		n.block(handover.SectionSummary, afterHeading).add(form{essential, n.statusLine()})
 		n.dialogue(none)
 		n.lastSteps()
 	}

@@ -13,6 +13,7 @@ import (
 	"takeover/internal/digest"
 	"takeover/internal/frame"
 	"takeover/internal/handover"
+	_ "takeover/internal/testseed"
 	"takeover/internal/text"
 	"takeover/internal/transcript"
 	"takeover/internal/transcript/transcripttest"
@@ -208,6 +209,13 @@ func TestWorkSupersedesWhatWasInherited(t *testing.T) {
 	holds(t, note, "Goal: Add rate limiting", "Don't use Redis", "may be done by now)\n- ⏳ Wire it into")
 	lacks(t, note, "🔴", "I'll move the call")
 	lacks(t, entryOf(t, resumed(note, "continue").Edit("README.md").Reply("Documented.")), "Wire it into")
+}
+
+func TestAWrittenHandoverAndItsSupplementAreCarried(t *testing.T) {
+	written := "# Session Handover - Limits\n## Session Summary\n**Goal:** limit logins\nThe bucket works.\n## Next Session Priorities\n1. Key it by account.\n" +
+		"## Additional Notes\n- No Redis.\n"
+	supplement := digest.Supplement(factsOf(t, cutShort()), written, transcripttest.Start(), options())
+	golden(t, "chained-written.md", entryOf(t, resumed(written+supplement, "continue")))
 }
 
 func TestANewRequestInheritsNothing(t *testing.T) {

@@ -12,10 +12,6 @@ import (
 )
 
 const (
-	editedHeading  = "Edited files"
-	changedHeading = "Also uncommitted, by git status (changed through the shell, or by someone else)"
-	viewedHeading  = "Only read"
-
 	maxChanged = 60
 	promptSize = 65 // units, for the shortest form of a prompt
 	maxViewed  = 15

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	carriedHeading = "Carried over from the previous handover"
-	agedHeading    = "Open in the previous handover (may be done by now)"
 	earlierRequest = "- The request before that: "
 	earlierReply   = "- The last reply before that: "
 
@@ -48,17 +46,20 @@ func (n *note) inheritedLines() (title string, lines []inheritedLine) {
 	if !n.continues() {
 		return "", nil
 	}
-	heading := ""
+	section, heading := "", ""
 	for _, l := range handover.Lines(n.Inherited) {
 		switch {
 		case l.Level == 1 && title == "":
 			title = strings.TrimLeft(strings.TrimPrefix(l.Text, handover.Heading), "#-–—: ")
+		case l.Level == 1:
+			return title, lines // an older entry follows
 		case l.Level == 2:
-			heading = ""
+			section, heading = l.Section, ""
 		case l.Level > 2:
 			heading = strings.TrimLeft(l.Text, "# ")
+			section = cmp.Or(sectionOf(heading), l.Section)
 		case l.Level == 0 && !l.Code && strings.TrimSpace(l.Text) != "" && !hasAnyPrefix(l.Text, "- (", "("):
-			lines = append(lines, inheritedLine{l.Section, heading, l.Text})
+			lines = append(lines, inheritedLine{section, heading, l.Text})
 		}
 	}
 	return title, lines

@@ -74,7 +74,7 @@ func (n *note) statusLine() string {
 // lastSteps gives the last tool calls of a turn that did not finish, and any work left running.
 func (n *note) lastSteps() {
 	if n.Ending != transcript.Finished {
-		b := n.block(handover.SectionSummary, "Last steps")
+		b := n.block(handover.SectionSummary, stepsHeading)
 		actions := without(n.Actions, func(a transcript.Action) bool { return a.Offset < n.turnStart(1) })
 		actions = slices.CompactFunc(actions, func(a, b transcript.Action) bool {
 			a.Moment = b.Moment
@@ -95,7 +95,7 @@ func (n *note) lastSteps() {
 		}
 	}
 	for _, job := range n.runningJobs() {
-		n.block(handover.SectionUnresolved, "Subagents that had not reported back").addNewer(form{rules, "- Subagent: " + head(inline(job.Name), 100)})
+		n.block(handover.SectionUnresolved, jobsHeading).addNewer(form{rules, "- Subagent: " + head(inline(job.Name), 100)})
 	}
 }
 
@@ -136,8 +136,6 @@ func (n *note) action(a transcript.Action, length int) string {
 		return "Use " + code(target)
 	}
 }
-
-const refusalsHeading = "Refused or interrupted"
 
 func (n *note) refusals() {
 	b := n.list(handover.SectionNotes, refusalsHeading)

@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	completedHeading = "Completed"
-
 	maxCompleted = 12
 	maxPlanSteps = 20
 )
@@ -22,7 +20,7 @@ func (n *note) tasks() {
 	if n.nextTask() != "" && n.tasksAreOld() {
 		n.block(handover.SectionTasks, "").add(form{rules, "- (The list was not updated in the last turns, so some of it may be done.)"})
 	}
-	for _, group := range []struct{ status, heading string }{{transcript.TaskInProgress, "In Progress"}, {transcript.TaskPending, "Pending"}} {
+	for _, group := range []struct{ status, heading string }{{transcript.TaskInProgress, inProgressHeading}, {transcript.TaskPending, pendingHeading}} {
 		b := n.list(handover.SectionTasks, group.heading)
 		for _, task := range n.Tasks {
 			if task.Status != group.status {
@@ -76,7 +74,7 @@ func (n *note) plan() {
 	case n.Plan.Answered:
 		first = useful
 	}
-	b := n.list(handover.SectionTasks, "From the approved plan (which steps are done was not recorded)")
+	b := n.list(handover.SectionTasks, planHeading)
 	b.add(form{open, about})
 	steps := planSteps(n.Plan.Text)
 	b.missing = max(0, len(steps)-maxPlanSteps)

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 )
@@ -125,7 +126,7 @@ func (c *collector) codexEvent(event object) {
 		c.codexExecution(event, event.member("call_id"))
 	case "token_count":
 		if limits := event.member("rate_limits"); len(limits) > len("null") {
-			c.Exhausted = isExhausted(limits.object())
+			c.Exhausted = isExhausted(limits)
 		}
 	case "task_complete", "turn_complete":
 		c.codexTurnEnd(event)
@@ -142,8 +143,11 @@ func (c *collector) codexEvent(event object) {
 	}
 }
 
-func isExhausted(limits object) bool {
-	full := func(window string) bool { return number(string(limits.member(window).member("used_percent"))) >= 100 }
+func isExhausted(limits value) bool {
+	if !bytes.Contains(limits, []byte("100")) && !bytes.Contains(limits, []byte("reached")) {
+		return false // this follows every reply, so the usual case is kept cheap
+	}
+	full := func(window string) bool { return number(string(limits.member(window).member("used_percent"))) == 100 }
 	return full("primary") || full("secondary") || limits.member("rate_limit_reached_type").isString()
 }
 

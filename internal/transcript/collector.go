@@ -64,6 +64,10 @@ type early struct {
 
 // addLine takes in one line of either client's log.
 func (c *collector) addLine(line []byte) {
+	if c.Known == 0 && bytes.Contains(line, []byte("}\r{")) {
+		c.Stray++ // or a file with the wrong line ends would pass for one record
+		return
+	}
 	r := &c.record
 	if !r.parse(line, c.Cwd != "") {
 		// After a crash, the next record is appended to the half-written one.
@@ -142,7 +146,8 @@ func (c *collector) dropPrompt() {
 
 // echoed reports whether said only repeats the last prompt, in another form of record.
 func (c *collector) echoed(said string, form int) bool {
-	h := hash(strings.TrimSpace(said))
+	said = strings.TrimSpace(said)
+	h := hash(prefix(said, lineText)) + uint32(len(said))
 	if h == c.Echo && form != c.EchoForm {
 		c.Echo = 0
 		return true
@@ -178,7 +183,7 @@ func (c *collector) fail(message string) {
 func (c *collector) reply(said string) {
 	c.Tentative = false
 	said = strings.TrimSpace(said)
-	if said == "" || c.InHandoff || c.Nudged && strings.HasPrefix(said, handoverTitle) {
+	if said == "" || c.InHandoff || c.Nudged && (strings.HasPrefix(said, handoverTitle) || strings.Contains(said, "\n"+handoverTitle)) {
 		return
 	}
 	c.keepMessage(assistantRole, "", said)

@@ -118,7 +118,7 @@ func (c *collector) commit(k call, exit int, output string) {
 			made = append(made, Commit{Moment: k.Moment, Subject: strings.Clone(subject)})
 		}
 	}
-	if n := len(c.Commits); n > 0 && len(made) > 0 && strings.Contains(k.Target, "--amend") {
+	if n := len(c.Commits); n > 0 && len(made) > 0 && !k.InAgent && strings.Contains(k.Target, "--amend") {
 		c.Commits = c.Commits[:n-1]
 	}
 	for _, commit := range made {

@@ -123,7 +123,7 @@ type objectMember struct {
 	value value
 }
 
-func (v value) object() object { return object(nil).read(&cursor{data: v}) }
+func (v value) object() object { return make(object, 0, 8).read(&cursor{data: v}) }
 
 // read appends the members of the object at the cursor.
 func (o object) read(c *cursor) object {

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -108,7 +107,7 @@ func (l *logFile) lines(offset int64) iter.Seq2[[]byte, int64] {
 
 func halfWritten(line []byte) bool {
 	line = bytes.TrimPrefix(line, []byte("\xef\xbb\xbf"))
-	return bytes.HasPrefix(line, []byte("{")) && !bytes.HasSuffix(line, []byte("\n")) && !json.Valid(line)
+	return bytes.HasPrefix(line, []byte("{")) && !bytes.HasSuffix(line, []byte("\n")) && nestEnd(line, 0) < 0
 }
 
 // backward yields the lines from last to first, and gives up after limit bytes.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -66,7 +67,7 @@ func (c *collector) scanAll(log *logFile, path string, deadline time.Time) bool 
 	if !c.scan(log, &c.Offset, deadline) {
 		return false
 	}
-	c.inAgent = true
+	c.inAgent, c.now.Offset = true, max(0, c.Offset-1)
 	defer func() { c.inAgent = false }()
 	for _, agentPath := range c.agentLogs(path) {
 		name := filepath.Base(agentPath)
@@ -174,7 +175,7 @@ func (c *collector) check(log *logFile, path string) error {
 	case c.Strange > 0 && !c.HasPrompt() && len(c.Remarks) == 0:
 		return fmt.Errorf("%s: %w; look for a newer release", path, ErrNoFacts)
 	case c.Known == 0 && c.Stray > 0:
-		return fmt.Errorf("%s is %w: expected one JSON record of a conversation on each line", path, ErrNotTranscript)
+		return fmt.Errorf("%s is %w: expected one JSON record of a conversation on each line, ended by LF or CRLF", path, ErrNotTranscript)
 	}
 	return nil
 }
@@ -186,6 +187,7 @@ func (c *collector) result(log *logFile, path string) (*Facts, error) {
 	}
 	c.clean()
 	c.addUnsent()
+	slices.SortStableFunc(c.Commits, func(a, b Commit) int { return a.Time.Compare(b.Time) }) // subagents' were read last
 	if c.Path = path; !filepath.IsAbs(path) {
 		c.Path, _ = filepath.Abs(path) // without a working folder, the path goes unsaid
 	}

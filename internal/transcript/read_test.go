@@ -16,6 +16,7 @@ import (
 
 	"takeover/internal/digest"
 	"takeover/internal/testhome"
+	_ "takeover/internal/testseed"
 	"takeover/internal/text"
 	"takeover/internal/transcript"
 	"takeover/internal/transcript/transcripttest"
@@ -95,7 +96,8 @@ func TestHugeLines(t *testing.T) {
 func TestErrors(t *testing.T) {
 	dir := t.TempDir()
 	for content, want := range map[string]error{
-		"# Notes\n":                          transcript.ErrNotTranscript,
+		"# Notes\n": transcript.ErrNotTranscript,
+		"{\"type\":\"mode\",\"sessionId\":\"s\"}\r{\"type\":\"user\"}\r": transcript.ErrNotTranscript,
 		"no newline":                         transcript.ErrNotTranscript,
 		"\x00\x01\x02":                       transcript.ErrNotTranscript,
 		"{\n  \"type\": \"user\"\n}\n":       transcript.ErrNotTranscript,
