@@ -50,7 +50,6 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("takeover {{.Version}}\n")
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
