@@ -136,9 +136,9 @@ explain_path() {
 uninstall() {
 	[ -x "$program" ] || die "there is no $program; give the --prefix that it was installed with"
 	if under_sudo; then
-		die "first run takeover uninstall without sudo; then delete $program and the takeover files under $prefix/share"
+		die "first run takeover uninstall --all without sudo; then delete $program and the takeover files under $prefix/share"
 	fi
-	"$program" uninstall
+	"$program" uninstall --all
 	rm -f "$program"
 	remove_extras
 	say "Deleted $program."

@@ -1,6 +1,5 @@
 #!/bin/sh
 # Runs the installed takeover for the plugin, or says how to get it.
-# The source of this file is tools/plugin/launch.sh.
 
 told=${CLAUDE_PLUGIN_DATA:+$CLAUDE_PLUGIN_DATA/told-missing}
 

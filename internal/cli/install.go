@@ -24,16 +24,33 @@ func (f *setupFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
 }
 
-func (f *setupFlags) run(do func(install.Options) (install.Report, error)) (report install.Report, err error) {
+// runSetup runs install or uninstall, and prints its report. ifNothing and ifDone give the last line.
+func (a *app) runSetup(f setupFlags, do func(install.Options) (install.Report, error), ifNothing string, ifDone func(install.Report) string) (err error) {
 	if f.Program, err = install.Program(); err != nil {
-		return report, err
+		return err
 	}
 	if f.project {
 		if f.ProjectDir, err = os.Getwd(); err != nil {
-			return report, err
+			return err
 		}
 	}
-	return do(f.Options)
+	report, err := do(f.Options)
+	if err != nil {
+		return err
+	}
+	if f.asJSON {
+		return a.printJSON(report)
+	}
+	a.printSetupReport(report)
+	switch {
+	case !report.Changed():
+		a.printf("%s\n", ifNothing)
+	case f.DryRun:
+		a.printf("This was a dry run: nothing was changed.\n")
+	default:
+		a.printf("%s\n", ifDone(report))
+	}
+	return nil
 }
 
 func (a *app) installCommand() *cobra.Command {
@@ -46,21 +63,9 @@ one allow rule for "takeover show" to Claude Code. The rest of your settings
 stays as it is. Run it again after moving the binary or updating it.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			report, err := flags.run(install.Install)
-			if err != nil {
-				return err
-			}
-			if flags.asJSON {
-				return a.printJSON(report)
-			}
-			a.printSetupReport(report, flags.DryRun)
-			switch {
-			case !report.Changed():
-				a.printf("Already up to date.\n")
-			case !flags.DryRun:
-				a.printf("Ready. In Claude Code, type %s and then %s.\n", paint(report.Command, color.Bold), paint("/clear", color.Bold))
-			}
-			return nil
+			return a.runSetup(flags, install.Install, "Already up to date.", func(report install.Report) string {
+				return "Ready. In Claude Code, type " + paint(report.Command, color.Bold) + " and then " + paint("/clear", color.Bold) + "."
+			})
 		},
 	}
 	flags.addTo(cmd)
@@ -68,7 +73,7 @@ stays as it is. Run it again after moving the binary or updating it.`,
 	return cmd
 }
 
-func (a *app) printSetupReport(report install.Report, dryRun bool) {
+func (a *app) printSetupReport(report install.Report) {
 	width := 0
 	for _, change := range report.Changes {
 		width = max(width, len(change.What))
@@ -89,9 +94,6 @@ func (a *app) printSetupReport(report install.Report, dryRun bool) {
 	}
 	if report.Backups != "" {
 		a.printf("Your earlier settings are backed up in %s.\n", withTilde(report.Backups))
-	}
-	if dryRun && report.Changed() {
-		a.printf("This was a dry run: nothing was changed.\n")
 	}
 }
 

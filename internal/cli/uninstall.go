@@ -15,23 +15,13 @@ func (a *app) uninstallCommand() *cobra.Command {
 made to your settings since then stay, and so do your handovers and handoffs.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			report, err := flags.run(install.Uninstall)
-			if err != nil {
-				return err
-			}
-			if flags.asJSON {
-				return a.printJSON(report)
-			}
-			a.printSetupReport(report, flags.DryRun)
-			switch {
-			case !report.Changed():
-				a.printf("Nothing to remove.\n")
-			case !flags.DryRun:
-				a.printf("Removed. Your handovers and handoffs were kept.\n")
-			}
-			return nil
+			return a.runSetup(flags, install.Uninstall, "Nothing to remove.", func(install.Report) string {
+				return "Removed. Your handovers and handoffs were kept."
+			})
 		},
 	}
 	flags.addTo(cmd)
+	cmd.Flags().BoolVar(&flags.Everywhere, "all", false, "also from every project that has its own install")
+	cmd.MarkFlagsMutuallyExclusive("all", "project")
 	return cmd
 }

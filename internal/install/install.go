@@ -16,6 +16,7 @@ type Options struct {
 	Program    string // the binary that hooks will run
 	ProjectDir string // a folder in the project, or empty for the user's settings
 	Desktop    bool   // register the MCP server with Claude Desktop too
+	Everywhere bool   // uninstall from every project too
 	DryRun     bool
 }
 
@@ -87,12 +88,7 @@ func keepOutOfGit(root string, changes []Change) error {
 
 // Uninstall removes what Install added. Handovers and handoffs stay.
 func Uninstall(o Options) (Report, error) {
-	report, err := execute(o, (*plan).uninstall)
-	if s, _ := chooseScope(o.ProjectDir); err == nil && !o.DryRun && report.Changed() {
-		commands := filepath.Join(s.dir, "commands")
-		removeIfEmpty(filepath.Join(commands, Name), commands, s.dir)
-	}
-	return report, err
+	return execute(o, (*plan).uninstall)
 }
 
 func execute(o Options, build func(*plan) error) (Report, error) {
@@ -124,6 +120,7 @@ func execute(o Options, build func(*plan) error) (Report, error) {
 	}
 	if !o.DryRun && len(pending) > 0 {
 		p.report.Backups, err = apply(kept.dir, pending)
+		removeIfEmpty(p.vacated...)
 	}
 	return p.report, err
 }

@@ -300,6 +300,16 @@ func TestEveryInstallRunsTheSameCommandLine(t *testing.T) {
 	}
 }
 
+func TestUninstallEverywhere(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.state, `{"theme":"dark"}`)
+	w.install(Options{})
+	w.install(Options{ProjectDir: w.project})
+	w.equal(w.uninstall(Options{Everywhere: true}), "")
+	w.equal(exists(w.project+"/.claude") || exists(w.settings), false)
+	w.equal(w.read(w.state), `{"theme":"dark"}`)
+}
+
 func TestPluginCarriesOnWhenTheInstalledBinaryIsGone(t *testing.T) {
 	w := newWorld(t)
 	w.install(Options{})

@@ -3,6 +3,8 @@ package install
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"takeover/internal/config"
@@ -17,10 +19,11 @@ const (
 // plan collects the steps of one install or uninstall.
 type plan struct {
 	Options
-	scope  scope
-	kept   *backups
-	steps  []step
-	report Report
+	scope   scope
+	kept    *backups
+	steps   []step
+	vacated []string // folders to delete if the steps leave them empty
+	report  Report
 }
 
 func (p *plan) note(format string, args ...any) {
@@ -84,7 +87,7 @@ func (p *plan) installCommands() {
 			path := p.scope.commandFile(candidate)
 			switch {
 			case candidate != name || fromPlugin:
-				p.removeCommand(candidate)
+				p.removeCommand(p.scope, candidate)
 			case exists(path) && !hasMarker(path):
 				p.note("%s is your own too, so /%s was not installed.", path, name)
 			default:
@@ -120,14 +123,7 @@ func (p *plan) installDesktop() error {
 // alignOtherScopes gives every other install the same command lines. Claude Code
 // runs a hook that two settings files share once, but only if it is spelled alike.
 func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
-	scopes := p.kept.projects()
-	if user, err := userScope(); err == nil && hooks.present(peek(user.settingsFile())) {
-		scopes = append(scopes, user)
-	}
-	for _, s := range scopes {
-		if s == p.scope {
-			continue
-		}
+	for _, s := range p.otherScopes() {
 		p.steps = append(p.steps, step{target: target{s.settingsFile(), s.project}, what: whatHooks, part: hooks})
 		if server := (mcpEntry{program: p.Program, project: s.project}); server.present(peek(state)) {
 			p.steps = append(p.steps, step{target: target{state, s.project}, what: whatServer, part: server})
@@ -142,31 +138,29 @@ func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
 	}
 }
 
+// otherScopes lists where else takeover is set up.
+func (p *plan) otherScopes() []scope {
+	scopes := p.kept.projects()
+	if user, err := userScope(); err == nil && (hookSettings{}).present(peek(user.settingsFile())) {
+		scopes = append(scopes, user)
+	}
+	return slices.DeleteFunc(scopes, func(s scope) bool { return s == p.scope })
+}
+
 func (p *plan) uninstall() error {
 	state, err := claudeStateFile()
 	if err != nil {
 		return err
 	}
-	p.remove(p.scope.settingsFile(), whatHooks, hookSettings{})
-	for _, command := range Commands() {
-		p.removeCommand(command.Name)
-		p.removeCommand(command.fullName())
-	}
-	server := mcpEntry{project: p.scope.project}
-	p.remove(state, whatServer, server)
-	if name, _ := server.running(peek(state)); name != "" && name != Name {
-		p.note("Your own MCP server %q runs takeover and was left in %s.", name, state)
-	}
-	if desktop, err := desktopFile(); err == nil && p.scope.project == "" && server.present(peek(desktop)) {
-		p.remove(desktop, whatDesktop, server)
-	}
-
-	if user, err := userScope(); err == nil && user != p.scope && (hookSettings{}).present(peek(user.settingsFile())) {
-		p.note("It is still set up for all your projects. To remove that, run takeover uninstall.")
-	}
-	for _, s := range p.kept.projects() {
-		if p.scope.project == "" {
-			p.note("It is still set up in %s. Run takeover uninstall --project there.", s.project)
+	p.removeFrom(p.scope, state)
+	for _, s := range p.otherScopes() {
+		switch {
+		case p.Everywhere:
+			p.removeFrom(s, state)
+		case s.project == "":
+			p.note("It is still set up for all your projects. To remove that, run takeover uninstall.")
+		case p.scope.project == "":
+			p.note("It is still set up in %s. To remove that too, add --all.", s.project)
 		}
 	}
 	if enabledPlugin(p.scope.project) != "" {
@@ -175,12 +169,30 @@ func (p *plan) uninstall() error {
 	return nil
 }
 
-func (p *plan) remove(path, what string, part part) {
-	p.steps = append(p.steps, step{target: target{path, p.scope.project}, what: what, part: part, undo: true})
+func (p *plan) removeFrom(s scope, state string) {
+	p.remove(s, s.settingsFile(), whatHooks, hookSettings{})
+	for _, command := range Commands() {
+		p.removeCommand(s, command.Name)
+		p.removeCommand(s, command.fullName())
+	}
+	server := mcpEntry{project: s.project}
+	p.remove(s, state, whatServer, server)
+	if name, _ := server.running(peek(state)); name != "" && name != Name {
+		p.note("Your own MCP server %q runs takeover and was left in %s.", name, state)
+	}
+	if desktop, err := desktopFile(); err == nil && s.project == "" && server.present(peek(desktop)) {
+		p.remove(s, desktop, whatDesktop, server)
+	}
+	commands := filepath.Join(s.dir, "commands")
+	p.vacated = append(p.vacated, filepath.Join(commands, Name), commands, s.dir)
 }
 
-func (p *plan) removeCommand(name string) {
-	if path := p.scope.commandFile(name); hasMarker(path) {
-		p.remove(path, "/"+name, nil)
+func (p *plan) remove(s scope, path, what string, part part) {
+	p.steps = append(p.steps, step{target: target{path, s.project}, what: what, part: part, undo: true})
+}
+
+func (p *plan) removeCommand(s scope, name string) {
+	if path := s.commandFile(name); hasMarker(path) {
+		p.remove(s, path, "/"+name, nil)
 	}
 }

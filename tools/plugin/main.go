@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -19,12 +18,10 @@ import (
 
 const (
 	pluginDir   = "plugin"
+	launchFile  = pluginDir + "/launch.sh" // the one file that is written by hand
 	launcher    = "${CLAUDE_PLUGIN_ROOT}/launch.sh"
 	description = "Hand work from one Claude Code conversation to the next. Needs the takeover program."
 )
-
-//go:embed launch.sh
-var launchScript string
 
 type owner struct {
 	Name string `json:"name"`
@@ -51,19 +48,18 @@ type listing struct {
 }
 
 func main() {
-	if err := write(generate()); err != nil {
+	if err := write(); err != nil {
 		fmt.Fprintln(os.Stderr, "plugin:", err)
 		os.Exit(1)
 	}
 }
 
-func write(files map[string]string) error {
-	if _, err := os.Stat("tools/plugin"); err != nil {
-		return fmt.Errorf("run this from the root of the checkout: %w", err)
+func write() error {
+	script, err := os.ReadFile(launchFile)
+	if err != nil {
+		return fmt.Errorf("%w; run this from the root of the checkout", err)
 	}
-	if err := os.RemoveAll(pluginDir); err != nil {
-		return err
-	}
+	files := generate(string(script))
 	for path, content := range files {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
@@ -76,9 +72,9 @@ func write(files map[string]string) error {
 }
 
 // generate returns each file's content by its path in the checkout.
-func generate() map[string]string {
+func generate(launchScript string) map[string]string {
 	files := map[string]string{
-		pluginDir + "/launch.sh":        launchScript,
+		launchFile:                      launchScript,
 		pluginDir + "/hooks/hooks.json": toJSON(map[string]map[string][]install.Group{"hooks": hooks()}),
 		pluginDir + "/.mcp.json": toJSON(map[string]map[string]install.Server{
 			"mcpServers": {install.Name: {Command: "sh", Args: []string{launcher, install.PluginServerCommand}}},
