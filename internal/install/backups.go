@@ -100,12 +100,11 @@ func (b *backups) save() error {
 	return writeFile(b.index(), append(data, '\n'))
 }
 
-// projects lists the projects that still have hooks from install --project.
+// projects lists those that install --project has been run in.
 func (b *backups) projects() []scope {
 	var scopes []scope
 	for _, entry := range b.Files {
-		s := projectScope(entry.Project)
-		if entry.Project != "" && entry.Path == s.settingsFile() && (hookSettings{}).present(peek(entry.Path)) {
+		if s := projectScope(entry.Project); entry.Project != "" && !slices.Contains(scopes, s) {
 			scopes = append(scopes, s)
 		}
 	}

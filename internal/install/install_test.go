@@ -300,6 +300,16 @@ func TestEveryInstallRunsTheSameCommandLine(t *testing.T) {
 	}
 }
 
+func TestServerOfACleanedProjectFollowsAMove(t *testing.T) {
+	w := newWorld(t)
+	w.install(Options{ProjectDir: w.project})
+	w.must(os.RemoveAll(w.project + "/.claude"))
+	w.moveProgram("elsewhere")
+	w.install(Options{})
+	w.equal(strings.Count(w.read(w.state), w.program), 2)
+	w.equal(exists(w.project+"/.claude"), false)
+}
+
 func TestUninstallEverywhere(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.state, `{"theme":"dark"}`)

@@ -123,8 +123,10 @@ func (p *plan) installDesktop() error {
 // alignOtherScopes gives every other install the same command lines. Claude Code
 // runs a hook that two settings files share once, but only if it is spelled alike.
 func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
-	for _, s := range p.otherScopes() {
-		p.steps = append(p.steps, step{target: target{s.settingsFile(), s.project}, what: whatHooks, part: hooks})
+	for _, s := range p.otherScopes(state) {
+		if hooks.present(peek(s.settingsFile())) {
+			p.steps = append(p.steps, step{target: target{s.settingsFile(), s.project}, what: whatHooks, part: hooks})
+		}
 		if server := (mcpEntry{program: p.Program, project: s.project}); server.present(peek(state)) {
 			p.steps = append(p.steps, step{target: target{state, s.project}, what: whatServer, part: server})
 		}
@@ -138,13 +140,15 @@ func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
 	}
 }
 
-// otherScopes lists where else takeover is set up.
-func (p *plan) otherScopes() []scope {
+// otherScopes lists where else takeover is set up, even in part: git clean takes a project's hooks and leaves its server.
+func (p *plan) otherScopes(state string) []scope {
 	scopes := p.kept.projects()
-	if user, err := userScope(); err == nil && (hookSettings{}).present(peek(user.settingsFile())) {
+	if user, err := userScope(); err == nil {
 		scopes = append(scopes, user)
 	}
-	return slices.DeleteFunc(scopes, func(s scope) bool { return s == p.scope })
+	return slices.DeleteFunc(scopes, func(s scope) bool {
+		return s == p.scope || !(hookSettings{}).present(peek(s.settingsFile())) && !(mcpEntry{project: s.project}).present(peek(state))
+	})
 }
 
 func (p *plan) uninstall() error {
@@ -153,7 +157,7 @@ func (p *plan) uninstall() error {
 		return err
 	}
 	p.removeFrom(p.scope, state)
-	for _, s := range p.otherScopes() {
+	for _, s := range p.otherScopes(state) {
 		switch {
 		case p.Everywhere:
 			p.removeFrom(s, state)
