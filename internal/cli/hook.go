@@ -47,6 +47,7 @@ func (a *app) runHook(args []string) {
 			a.note("internal error: %v", cause)
 		}
 	}()
+	growStack(len(args))
 	options := hook.Options{Start: args[0] == startCommand, Plugin: slices.Contains(args, "--plugin")}
 	err := hook.ErrNoInput
 	if !isTerminal(a.stdin) {
@@ -58,6 +59,18 @@ func (a *app) runHook(args []string) {
 	if err != nil {
 		a.note("%v", err)
 	}
+}
+
+// growStack has the runtime enlarge the stack now, while there are few frames
+// to move. Doing so deep inside a hook costs a twentieth of its time.
+//
+//go:noinline
+func growStack(n int) byte {
+	if n >= 0 {
+		return 0
+	}
+	var room [24 << 10]byte
+	return room[-n]
 }
 
 func (a *app) startByHand() error {

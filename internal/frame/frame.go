@@ -2,20 +2,20 @@
 package frame
 
 import (
-	"crypto/rand"
+	"fmt"
+	"math/rand/v2"
 	"strings"
 )
 
 // Opening begins the first marker of every frame.
 const Opening = "<<<takeover "
 
-const nonceLength = 12
-
 // Wrap puts content, unchanged, between two markers that carry kind and a
 // random code. The code is drawn after the content exists, so the content
 // cannot hold the closing marker.
 func Wrap(kind, content string) string {
-	code := rand.Text()[:nonceLength]
+	// The runtime's generator is ChaCha8 with a seed from the system, and costs nothing to start.
+	code := fmt.Sprintf("%012X", rand.Uint64()>>16)
 	newline := "\n"
 	if strings.HasSuffix(content, "\n") {
 		newline = ""

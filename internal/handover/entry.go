@@ -37,7 +37,7 @@ type Entry struct {
 	SessionID string
 	Branch    string
 	Commit    string
-	Files     []string // files the body names that existed when it was written
+	Files     []string // files the body names that existed when it was written; nil if unknown
 	Outcome   Outcome  // of an automatic entry
 	Extra     string   // YAML of the keys that are not ours
 	Body      string   // with LF line endings and no blank lines around it

@@ -70,6 +70,7 @@ func (e *Entry) set(key string, value *yamltext.Node) (err error) {
 	case "takeover_outcome":
 		e.Outcome = Outcome(value.Value)
 	case "takeover_files":
+		e.Files = []string{}
 		for _, file := range value.Content {
 			e.Files = append(e.Files, file.Value)
 		}
@@ -112,7 +113,7 @@ func (e Entry) frontMatter() string {
 	add("commit", scalar(e.Commit))
 	add(keyID, scalar(e.ID))
 	add("takeover_outcome", string(e.Outcome))
-	if len(e.Files) > 0 {
+	if e.Files != nil {
 		files := make([]string, len(e.Files))
 		for i, file := range e.Files {
 			files[i] = strconv.Quote(file)

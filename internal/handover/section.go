@@ -1,6 +1,7 @@
 package handover
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -111,6 +112,9 @@ func headingLevel(line string) int {
 // sectionNamed sees through numbers, emoji and letter case around a known name.
 func sectionNamed(heading string) string {
 	heading = text.OneLine(heading)
+	if slices.Contains(Sections[:], heading) {
+		return heading
+	}
 	lower := strings.ToLower(heading)
 	for _, section := range Sections {
 		if strings.Contains(lower, strings.ToLower(section)) {

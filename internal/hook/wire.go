@@ -2,21 +2,12 @@ package hook
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"takeover/internal/brief"
 	"takeover/internal/events"
 	"takeover/internal/text"
-)
-
-const (
-	maxInputBytes = 32 << 20
-	inputWait     = time.Second
 )
 
 // The events that takeover acts on.
@@ -54,43 +45,6 @@ type Input struct {
 
 	PID      int  `json:"-"` // of the client
 	Headless bool `json:"-"` // the client has no terminal
-}
-
-// ErrNoInput means that nothing arrived on stdin.
-var ErrNoInput = errors.New("no hook input on stdin; Claude Code runs this command")
-
-// readInput returns as soon as the object is whole, even if stdin stays open.
-func readInput(stdin io.Reader) (Input, error) {
-	type result struct {
-		in  Input
-		err error
-	}
-	source := &countingReader{Reader: io.LimitReader(stdin, maxInputBytes)}
-	done := make(chan result, 1)
-	go func() {
-		var in Input
-		err := json.NewDecoder(source).Decode(&in)
-		done <- result{in, err}
-	}()
-	select {
-	case r := <-done:
-		// A field whose type has changed must not cost the others.
-		mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](r.err)
-		switch {
-		case r.err == nil, isMismatch && mismatch.Field != "":
-			return r.in, nil
-		case errors.Is(r.err, io.EOF):
-			return Input{}, ErrNoInput
-		case source.count.Load() >= maxInputBytes:
-			return Input{}, fmt.Errorf("the hook input is over the limit of %d MiB", maxInputBytes>>20)
-		}
-		return Input{}, fmt.Errorf("the hook input is not a JSON object: %w", r.err)
-	case <-time.After(inputWait):
-		if source.count.Load() == 0 {
-			return Input{}, ErrNoInput
-		}
-		return Input{}, fmt.Errorf("the hook input was not complete after %v", inputWait)
-	}
 }
 
 // event is what the log keeps of the input.
@@ -148,16 +102,4 @@ func (o *Output) write(w io.Writer, event string) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(o)
-}
-
-// countingReader lets another goroutine see whether anything has arrived.
-type countingReader struct {
-	io.Reader
-	count atomic.Int64
-}
-
-func (r *countingReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.count.Add(int64(n))
-	return n, err
 }

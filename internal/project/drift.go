@@ -42,7 +42,7 @@ func (s *surveyor) drift(entry handover.Entry) brief.Drift {
 	}
 	// Only our own list says that a file existed; other words merely look like paths.
 	files, existed := entry.Files, true
-	if len(files) == 0 {
+	if files == nil {
 		files, existed = s.pathWords(entry.Body), false
 	}
 	since := entry.Created
@@ -80,7 +80,7 @@ func (p *Project) namedFiles(body string) []string {
 		info, err := os.Stat(filepath.Join(p.Root, word))
 		return err != nil || !info.Mode().IsRegular()
 	})
-	return files[:min(len(files), maxNamedFiles)]
+	return append([]string{}, files[:min(len(files), maxNamedFiles)]...)
 }
 
 // pathWords returns the words that could be paths in the project, those of the files section first.

@@ -1,0 +1,5 @@
+package hook
+
+import "os"
+
+func isReadable(*os.File) bool { return false }
