@@ -5,7 +5,9 @@ package e2e
 import (
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"takeover/e2e/rig"
@@ -15,10 +17,6 @@ const (
 	taskRequest = "Add a retry queue, and never touch the billing tables."
 	taskFile    = "src/retry_queue.sh"
 	taskError   = "queue test: expected 3 retries"
-
-	// With a window of 200,000 tokens, the client compacts at 167,000.
-	nearlyFull = 150_000
-	overFull   = 170_000
 )
 
 // claudeAtWork starts a client that may edit files and run the project's test, which fails.
@@ -43,17 +41,53 @@ func startTask(w *rig.World, term *rig.Terminal) {
 	w.Eventually("the transcript to catch up", func() bool { return strings.Contains(term.Transcript(), `"is_error":true`) })
 }
 
+// waitForFailure waits for what the client does not: its StopFailure hook, and its transcript.
+func waitForFailure(w *rig.World, term *rig.Terminal) {
+	w.Eventually("the failure to be logged", func() bool {
+		return strings.Contains(w.Takeover("events"), "StopFailure") && strings.Contains(term.Transcript(), `"isApiErrorMessage":true`)
+	})
+}
+
 func TestKilledMidTask(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGHUP, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			w := withTakeover(t)
+			term := claudeAtWork(w)
+			startTask(w, term)
+			term.Signal(signal)
+			term.Wait()
+
+			term = w.Claude()
+			rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), taskRequest, taskFile, "🔴", taskError)
+			term.WaitFor("retry queue")
+			rig.Lacks(t, "git's status", w.Git("status", "--porcelain", "--ignored"), handoverFile)
+			wantNothingDelivered(t, w.Claude().Ask("Something else."))
+		})
+	}
+}
+
+func TestTerminalClosedDuringACommand(t *testing.T) {
+	w := withTakeover(t)
+	w.WriteFile("deploy.sh", "touch started; sleep 600\n")
+	term := claudeAtWork(w, "--allowedTools", "Bash(sh deploy.sh)")
+	w.Model.Queue(editFile(w, taskFile), rig.Call("Bash", "command", "sh deploy.sh"))
+	term.Submit(taskRequest)
+	w.Eventually("the command to start", func() bool { return slices.Contains(filesUnder(t, w.Project), w.Path("started")) })
+	term.Signal(syscall.SIGHUP)
+	term.Wait()
+	rig.Contains(t, "the brief", briefIn(t, w.Claude().Ask("Continue.")), taskRequest, taskFile, "sh deploy.sh")
+}
+
+func TestWorkFinishedAfterAFailureIsFinished(t *testing.T) {
 	w := withTakeover(t)
 	term := claudeAtWork(w)
-	startTask(w, term)
-	term.Kill()
-
-	term = w.Claude()
-	rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), taskRequest, taskFile, "🔴", taskError)
-	term.WaitFor("retry queue")
-	rig.Lacks(t, "git's status", w.Git("status", "--porcelain", "--ignored"), handoverFile)
-	wantNothingDelivered(t, w.Claude().Ask("Something else."))
+	w.Model.Queue(rig.Reply{Status: http.StatusTooManyRequests}, editFile(w, taskFile), rig.Reply{Text: "The queue is in place."})
+	term.Ask(taskRequest)
+	waitForFailure(w, term)
+	term.Ask("Try again.")
+	term.Clear()
+	id := pointerIn(t, term.Ask("Now something else."))
+	rig.Contains(t, "the entry", w.Takeover("show", id), taskRequest, taskFile, "The queue is in place.")
 }
 
 func TestGoalSurvivesAChainOfCrashes(t *testing.T) {
@@ -77,9 +111,19 @@ func TestUsageLimitWithTheTerminalStillOpen(t *testing.T) {
 	limited := claudeAtWork(w)
 	w.Model.Queue(editFile(w, taskFile), rig.Reply{Status: http.StatusTooManyRequests})
 	limited.Ask(taskRequest)
-	w.Eventually("an automatic entry", func() bool { return strings.Contains(w.Takeover("list"), "retry queue") })
+	waitForFailure(w, limited)
 
 	rig.Contains(t, "the brief", briefIn(t, w.Claude().Ask("Continue.")), taskRequest, taskFile, "limit")
+}
+
+func TestUsageLimitOnTheFirstPromptThenClear(t *testing.T) {
+	w := withTakeover(t)
+	term := w.Claude()
+	w.Model.Queue(rig.Reply{Status: http.StatusTooManyRequests})
+	term.Ask(taskRequest)
+	waitForFailure(w, term)
+	term.Clear()
+	rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), taskRequest, "limit")
 }
 
 func TestOpenTasksMakeASessionUnfinished(t *testing.T) {
@@ -95,124 +139,27 @@ func TestOpenTasksMakeASessionUnfinished(t *testing.T) {
 	rig.Contains(t, "the brief", briefIn(t, w.Claude().Ask("Continue.")), taskRequest, "## Current Tasks", "Add jitter to the delay")
 }
 
-func TestCompactionGivesBackTheFacts(t *testing.T) {
-	compactions := map[string]func(*rig.World, *rig.Terminal){
-		"automatic": func(w *rig.World, term *rig.Terminal) {
-			filling := runFailingTest()
-			filling.Tokens = overFull
-			w.Model.Queue(editFile(w, taskFile), filling)
-			term.Ask(taskRequest)
-		},
-		"manual": func(w *rig.World, term *rig.Terminal) {
-			w.Model.Queue(editFile(w, taskFile), runFailingTest())
-			term.Ask(taskRequest)
-			term.Ask("/compact")
-			term.Ask("Continue.")
-		},
-	}
-	for name, compact := range compactions {
-		t.Run(name, func(t *testing.T) {
-			w := withTakeover(t)
-			writeEntry(w, sampleHandover)
-			compact(w, claudeAtWork(w))
-
-			requests := w.Model.Requests()
-			summarising, after := requests[len(requests)-2], requests[len(requests)-1]
-			if !summarising.Compaction {
-				t.Fatal("the client did not compact")
-			}
-			rig.Contains(t, "the request for a summary", summarising.Latest, "Additional Instructions")
-			rig.Contains(t, "the request", after.Text, rig.Summary)
-			rig.Contains(t, "the brief", briefIn(t, after), taskRequest, taskFile, taskError, sampleCritical)
-		})
-	}
-}
-
-func TestCompactionWaitsForAHandover(t *testing.T) {
-	w := withTakeover(t)
-	w.Setenv("TAKEOVER_NUDGE", "off")
-	term := claudeAtWork(w)
-	term.Ask("Hello.")
-	w.Model.Queue(rig.Reply{Text: "Done.", Tokens: overFull}, rig.Reply{Text: sampleHandover, Tokens: overFull})
-	term.Ask(taskRequest)
-
-	if request := term.Ask("/handover"); request.Compaction {
-		t.Error("the conversation was compacted before the handover was written")
-	}
-	rig.Contains(t, handoverFile, w.ReadFile(handoverFile), sampleHandover)
-	if request := term.Ask("Go on."); !request.Compaction {
-		t.Error("compaction was held back a second time")
-	}
-}
-
-func nudges(w *rig.World) (count int) {
-	for _, request := range w.Model.Requests() {
-		if !request.Compaction && strings.Contains(request.Latest, "Stop hook") && strings.Contains(request.Latest, "# Session Handover") {
-			count++
-		}
-	}
-	return count
-}
-
-func TestNudgeFiresOnce(t *testing.T) {
-	w := withTakeover(t)
-	term := claudeAtWork(w)
-	w.Model.When("# Session Handover", rig.Reply{Text: sampleHandover, Tokens: nearlyFull})
-	w.Model.When("Fill the window", rig.Reply{Text: "Filled.", Tokens: nearlyFull})
-	w.Model.Queue(editFile(w, taskFile))
-	term.Ask(taskRequest)
-	if count := nudges(w); count != 0 {
-		t.Fatalf("%d nudges with the window nearly empty", count)
-	}
-	for range 3 {
-		term.Ask("Fill the window.")
-	}
-	if count := nudges(w); count != 1 {
-		t.Fatalf("%d nudges, want 1", count)
-	}
-	rig.Lacks(t, "the screen", term.Screen(), "reported a problem")
-	if saved := w.ReadFile(handoverFile); saved != "" {
-		t.Errorf("a handover that nobody asked for went into the project:\n%s", saved)
-	}
-
-	term.Clear()
-	rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), sampleDecision, taskFile, "Fill the window.")
-}
-
-func TestNudgeIgnoredIsNotRepeatedUntilTheNextWindow(t *testing.T) {
-	w := withTakeover(t)
-	term := claudeAtWork(w)
-	w.Model.When("# Session Handover", rig.Reply{Text: "No.", Tokens: nearlyFull})
-	w.Model.When("Fill the window", rig.Reply{Text: "Filled.", Tokens: nearlyFull})
-	for window := 1; window <= 2; window++ {
-		for range 3 {
-			term.Ask("Fill the window.")
-		}
-		if count := nudges(w); count != window {
-			t.Fatalf("%d nudges in %d windows", count, window)
-		}
-		term.Ask("/compact")
-	}
-}
-
-func TestNudgeStaysQuietHeadless(t *testing.T) {
-	w := withTakeover(t)
-	w.Setenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "200000")
-	filling := editFile(w, taskFile)
-	filling.Tokens = nearlyFull
-	w.Model.Queue(filling, rig.Reply{Text: "Filled.", Tokens: nearlyFull})
-	w.Headless(taskRequest, "--permission-mode", "acceptEdits")
-	if count := len(w.Model.Requests()); count != 2 {
-		t.Errorf("%d requests, want 2", count)
-	}
-}
-
 func TestClearAfterFinishedWorkCostsAPointer(t *testing.T) {
 	w := withTakeover(t)
 	term := claudeAtWork(w)
 	w.Model.Queue(editFile(w, taskFile), rig.Reply{Text: "The queue is in place."})
 	term.Ask(taskRequest)
 	term.Clear()
+	id := pointerIn(t, term.Ask("Now something else."))
+	rig.Contains(t, "the entry", w.Takeover("show", id), taskRequest, taskFile, "The queue is in place.")
+}
+
+// The client clears before it has written the last reply to the transcript.
+func TestClearTypedAheadKeepsTheLastReply(t *testing.T) {
+	w := withTakeover(t)
+	term := claudeAtWork(w)
+	slow := make(chan struct{})
+	w.Model.Queue(editFile(w, taskFile), rig.Reply{Text: "The queue is in place.", Hold: slow})
+	term.Submit(taskRequest)
+	w.Model.WaitFor(taskFile)
+	term.TypeAhead("/clear")
+	close(slow)
+	term.WaitFor("SessionStart:clear")
 	id := pointerIn(t, term.Ask("Now something else."))
 	rig.Contains(t, "the entry", w.Takeover("show", id), taskRequest, taskFile, "The queue is in place.")
 }

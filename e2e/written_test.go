@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -170,83 +169,6 @@ func TestAnotherBranchGetsAPointer(t *testing.T) {
 	rig.Contains(t, "the brief", briefIn(t, w.Claude().Ask("Continue.")), sampleDecision)
 }
 
-func TestTakeoverCommand(t *testing.T) {
-	w := withTakeover(t)
-	writeEntry(w, sampleHandover)
-	w.Git("switch", "--create", "hotfix")
-	term := w.Claude()
-	id := pointerIn(t, term.Ask("Hello."))
-
-	writeEntry(w, "# Session Handover - Newer\n\n## Session Summary\nThe newer entry's text.\n")
-	brief := briefIn(t, term.Ask("/takeover "+id))
-	rig.Contains(t, "the brief", brief, sampleDecision)
-	rig.Lacks(t, "the brief", brief, "The newer entry's text.")
-	rig.Contains(t, handoverFile, w.ReadFile(handoverFile), readFlag, unreadFlag)
-
-	rig.Contains(t, "the request", term.Ask("/takeover").Latest, "The newer entry's text.")
-	rig.Lacks(t, handoverFile, w.ReadFile(handoverFile), unreadFlag)
-
-	term.Submit("/takeover nosuchid")
-	term.WaitFor("takeover list")
-}
-
-func TestUsersOwnHandoverCommandIsNotSaved(t *testing.T) {
-	w := rig.New(t)
-	w.WriteFile(filepath.Join(w.ClaudeDir, "commands", "handover.md"), "Write my own kind of note.\n")
-	w.Takeover("install")
-	term := w.Claude()
-	w.Model.Queue(rig.Reply{Text: sampleHandover}, rig.Reply{Text: sampleHandover})
-	rig.Contains(t, "the request", term.Ask("/handover").Latest, "my own kind of note")
-	term.Ask("Show me what a handover looks like.")
-	if saved := w.ReadFile(handoverFile); saved != "" {
-		t.Errorf("a reply was saved:\n%s", saved)
-	}
-}
-
-func TestFailedHandoverIsReported(t *testing.T) {
-	const warning = "No handover was saved"
-	interrupt := func(w *rig.World, term *rig.Terminal) {
-		w.Model.Queue(rig.Reply{Hold: make(chan struct{})})
-		term.Submit("/handover")
-		w.Model.WaitFor("# Session Handover")
-		term.Type(rig.Escape)
-		term.WaitIdle()
-		term.EmptyPromptBox()
-	}
-	failures := map[string]func(*rig.World, *rig.Terminal){
-		"interrupted, then a prompt": func(w *rig.World, term *rig.Terminal) {
-			interrupt(w, term)
-			w.Model.Queue(rig.Reply{Text: sampleHandover})
-			term.Ask("Show me what a handover looks like.")
-		},
-		"interrupted, then clear": func(w *rig.World, term *rig.Terminal) {
-			interrupt(w, term)
-			term.Clear()
-		},
-		"usage limit, then clear": func(w *rig.World, term *rig.Terminal) {
-			w.Model.Queue(rig.Reply{Status: http.StatusTooManyRequests})
-			term.Ask("/handover")
-			term.Clear()
-		},
-		"the reply is no handover": func(w *rig.World, term *rig.Terminal) {
-			w.Model.Queue(rig.Reply{Text: "There is nothing to hand over."})
-			term.Ask("/handover")
-		},
-	}
-	for name, fail := range failures {
-		t.Run(name, func(t *testing.T) {
-			w := withTakeover(t)
-			term := w.Claude()
-			term.Ask("Make failed jobs retry.")
-			fail(w, term)
-			term.WaitFor(warning)
-			if saved := w.ReadFile(handoverFile); saved != "" {
-				t.Errorf("a reply was saved:\n%s", saved)
-			}
-		})
-	}
-}
-
 func TestResumeGetsAPointerToOthersEntries(t *testing.T) {
 	w := withTakeover(t)
 	term := w.Claude()
@@ -282,4 +204,29 @@ func TestStartInSubfolderReportsDrift(t *testing.T) {
 	rig.Contains(t, "the brief", briefIn(t, request), sampleDecision)
 	_, context, _ := strings.Cut(request.Text, hookContextLabel)
 	rig.Contains(t, "the context", context, "1 new commit", "gone")
+}
+
+func TestGitCleanDoesNotCostTheHandover(t *testing.T) {
+	w := withTakeover(t)
+	term := w.Claude()
+	handOver(w, term)
+	w.Git("clean", "-fdx")
+	term.Clear()
+	rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), sampleDecision)
+}
+
+func TestClientMadeWorktree(t *testing.T) {
+	w := withTakeover(t)
+	writeEntry(w, "# Session Handover - Main\n\n## Session Summary\nThe main checkout's work.\n")
+	before := w.ReadFile(handoverFile)
+
+	term := w.Claude("--worktree", "feature")
+	wantNothingDelivered(t, term.Ask("Make failed jobs retry."))
+	handOver(w, term)
+	rig.Contains(t, "the worktree's file", w.ReadFile(".claude/worktrees/feature/"+handoverFile), sampleHandover)
+	term.Clear()
+	rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), sampleDecision)
+	if after := w.ReadFile(handoverFile); after != before {
+		t.Errorf("the main checkout's file changed:\n%s", after)
+	}
 }

@@ -112,6 +112,15 @@ func (term *Terminal) Submit(line string) {
 	term.Type(Enter)
 }
 
+// TypeAhead submits a line during a turn, and waits until the client has queued it.
+func (term *Terminal) TypeAhead(line string) {
+	term.w.t.Helper()
+	const record = `"operation":"enqueue"`
+	before := strings.Count(term.Transcript(), record)
+	term.Submit(line)
+	term.w.Eventually("the line to be queued", func() bool { return strings.Count(term.Transcript(), record) > before })
+}
+
 // Ask submits a prompt, or a command that calls the model, and waits for the
 // turn to end. It returns the turn's first request.
 func (term *Terminal) Ask(line string) Request {
