@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,18 +45,17 @@ type file struct {
 // a typo must not stop a hook from delivering.
 func Load() (Config, error) {
 	f, fileErr := readFile()
-	c := Config{Slack: f.Slack}
+	c := Config{Headless: HeadlessPointer, Slack: f.Slack}
 	c.Slack.override()
 	var captureErr, nudgeErr, headlessErr error
 	c.Capture, captureErr = switchOf("capture", f.Capture)
 	c.Nudge, nudgeErr = switchOf("nudge", f.Nudge)
-	switch c.Headless = Headless(valueOf("headless", f.Headless)); c.Headless {
-	case HeadlessPointer, HeadlessFull, HeadlessOff:
-	case "":
-		c.Headless = HeadlessPointer
+	switch value, source := valueOf("headless", f.Headless); Headless(value) {
+	case HeadlessFull, HeadlessOff:
+		c.Headless = Headless(value)
+	case HeadlessPointer, "":
 	default:
-		headlessErr = fmt.Errorf("the headless setting is %q; use pointer, full or off", c.Headless)
-		c.Headless = HeadlessPointer
+		headlessErr = fmt.Errorf("%s is %q; use pointer, full or off", source, value)
 	}
 	return c, errors.Join(fileErr, captureErr, nudgeErr, headlessErr)
 }
@@ -94,18 +92,22 @@ func lowerKeys(content string) string {
 	return out.String()
 }
 
-func valueOf(name, inFile string) string {
-	return strings.ToLower(cmp.Or(os.Getenv("TAKEOVER_"+strings.ToUpper(name)), inFile))
+func valueOf(name, inFile string) (value, source string) {
+	variable := "TAKEOVER_" + strings.ToUpper(name)
+	if value := os.Getenv(variable); value != "" {
+		return strings.ToLower(value), variable
+	}
+	return strings.ToLower(inFile), name + " in config.yaml"
 }
 
 // switchOf reads a setting that is on unless turned off.
 func switchOf(name, inFile string) (bool, error) {
-	switch value := valueOf(name, inFile); value {
+	switch value, source := valueOf(name, inFile); value {
 	case "", "on", "true", "yes", "1":
 		return true, nil
 	case "off", "false", "no", "0":
 		return false, nil
 	default:
-		return true, fmt.Errorf("the %s setting is %q; use on or off", name, value)
+		return true, fmt.Errorf("%s is %q; use on or off", source, value)
 	}
 }
