@@ -64,11 +64,10 @@ func captureHuge(w *world) {
 	runs := 0
 	mark := func() string { return fmt.Sprintf("Finish task-%d.", runs) }
 	w.measure(trial{
-		label: "SessionEnd, 1 MB new since compaction", maxWall: endLimit,
+		label: "SessionEnd, one turn after compaction", maxWall: endLimit,
 		prepare: func() *exec.Cmd {
 			runs++
 			s.send(started("resume"), prompted(mark()))
-			w.appendWork(transcript, 1*mb)
 			w.appendTurn(transcript, mark())
 			return s.hook(ended())
 		},

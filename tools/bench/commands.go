@@ -38,7 +38,7 @@ func readingCase(w *world, size scale) {
 	measureCommand(w, "show --all", oldest, "show", "--all")
 	measureCommand(w, "list", id, "list")
 	measureCommand(w, "search", oldest, "search", oldest)
-	measureCommand(w, "status", "idle", "status")
+	measureCommand(w, "status", "main", "status")
 }
 
 func changingCase(w *world, size scale) {

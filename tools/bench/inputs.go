@@ -2,8 +2,10 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -101,25 +103,35 @@ func (w *world) addReadEntries(count int) {
 func (w *world) transcript(size int64) string {
 	path := filepath.Join(w.home, ".claude", "projects", "project", transcripttest.SessionID+".jsonl")
 	w.writeFile(path, "")
-	w.appendWork(path, size)
-	return path
-}
-
-func (w *world) appendWork(path string, size int64) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	file, err := os.Create(path)
 	w.must(err)
 	buffered := bufio.NewWriterSize(file, mb)
 	w.must(transcripttest.Write(buffered, size, uint64(size)))
 	w.must(buffered.Flush())
 	w.must(file.Close())
+	return path
 }
 
-// appendTurn ends a transcript with a turn whose prompt is mark.
-func (w *world) appendTurn(path, mark string) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+// appendTurn ends a transcript with a prompt and its reply, chained to the record before.
+func (w *world) appendTurn(path, prompt string) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
 	w.must(err)
-	log := new(transcripttest.Log)
-	_, err = log.User(mark).Reply("Done.").WriteTo(file)
+	size, err := file.Seek(0, io.SeekEnd)
 	w.must(err)
+	tail := make([]byte, min(size, 200*kb))
+	_, err = file.ReadAt(tail, size-int64(len(tail)))
+	w.must(err)
+	const idKey = `"uuid":"`
+	parent, _, _ := bytes.Cut(tail[bytes.LastIndex(tail, []byte(idKey))+len(idKey):], []byte(`"`))
+	for i, message := range []string{
+		`"type":"user","message":{"role":"user","content":` + transcripttest.Quote(prompt) + `}`,
+		`"message":{"role":"assistant","content":[{"type":"text","text":"Done."}],"stop_reason":"end_turn"},"type":"assistant"`,
+	} {
+		id := fmt.Appendf(nil, "%08x-0000-4000-8000-%012x", i, size)
+		_, err = fmt.Fprintf(file, `{"parentUuid":%q,"isSidechain":false,%s,"uuid":%q,"timestamp":%q,"cwd":%q,"sessionId":%q}`+"\n",
+			parent, message, id, time.Now().UTC().Format(time.RFC3339Nano), transcripttest.Cwd, transcripttest.SessionID)
+		w.must(err)
+		parent = id
+	}
 	w.must(file.Close())
 }
