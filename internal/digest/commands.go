@@ -83,12 +83,21 @@ func (n *note) failures() {
 		if len(failing)-i > 2 {
 			named, shown, detailed = rules, useful, background
 		}
-		outcome := n.failed(c) + n.since(c)
+		mark, outcome := handover.Critical, n.failed(c)+n.since(c)
+		if n.leftBehind(c) {
+			mark, outcome = handover.Important, n.failed(c)+" several turns ago"+n.since(c)
+		}
 		line := func(length int) string {
-			return "- " + string(handover.Critical) + " " + n.command(c.Text, length) + " " + outcome
+			return "- " + string(mark) + " " + n.command(c.Text, length) + " " + outcome
 		}
 		b.addNewer(form{named, line(100)}, form{shown, line(160) + n.output(c, 3)}, form{detailed, line(300) + n.output(c, 8)})
 	}
+}
+
+// leftBehind reports whether the work has moved on from a failure that was never run again.
+func (n *note) leftBehind(c transcript.Command) bool {
+	committed := slices.ContainsFunc(n.Commits, func(commit transcript.Commit) bool { return commit.Offset > c.Offset })
+	return c.Offset < n.turnStart(recent) && (committed || n.variantPassed(c))
 }
 
 func (n *note) failed(c transcript.Command) string {
@@ -133,12 +142,12 @@ func (n *note) commands() {
 	b := n.block(handover.SectionCommands, "")
 	left := map[transcript.Role]int{transcript.Check: maxChecks, transcript.Change: maxChanges}
 	for i, c := range slices.Backward(n.Commands) {
-		lastFailed := i == len(n.Commands)-1 && (c.Outcome == transcript.Failing || c.Outcome == transcript.NoMatch)
+		endedBadly := i == len(n.Commands)-1 && c.Outcome != transcript.Passed
 		first := fuller
 		switch {
 		case n.isFailing(c):
 			continue
-		case lastFailed:
+		case endedBadly:
 			first = open
 		case left[c.Role] == 0 || c.Outcome == transcript.NoMatch || n.isRecordedElsewhere(c):
 			continue
@@ -172,11 +181,11 @@ func (n *note) outcome(c transcript.Command, length int) string {
 		return "- " + n.command(c.Text, length) + " " + n.failed(c)
 	case transcript.NoMatch:
 		return "- " + n.command(c.Text, length) + " ended with no match"
+	case transcript.Unsettled:
+		return "- " + n.command(c.Text, length) + " (outcome not recorded)"
 	}
 	shown, verdict := n.command(noiseless(c.Text), length), " passed"
 	switch {
-	case c.Outcome == transcript.Unsettled:
-		return "- " + shown + " (outcome not recorded)"
 	case c.Role != transcript.Check:
 		return "- " + shown
 	case c.Masked:

@@ -11,13 +11,9 @@ import (
 )
 
 const (
-	goalLabel       = "Goal: "
-	firstReplyLabel = "First reply: "
-
 	none = -1 // no prompt
 
-	titleLength = 60
-	recent      = 4 // prompts or turns
+	recent = 4 // prompts or turns
 
 	// Up to listable prompts, each is named before anything is told at length.
 	// Of more, which could not all fit, only the favoured are.
@@ -25,56 +21,6 @@ const (
 	favoured      = 32
 	favouredRules = 12
 )
-
-// goalPrompt returns the place of the first prompt that asks for something, or
-// none if the goal is inherited.
-func (n *note) goalPrompt() int {
-	if n.inheritedGoal() != "" || !n.HasPrompt() {
-		return none
-	}
-	return max(0, slices.IndexFunc(n.Prompts, func(p transcript.Prompt) bool {
-		return p.Weight >= transcript.Request && p.Kind <= transcript.Queued
-	}))
-}
-
-func (n *note) goalText() string {
-	if i := n.goalPrompt(); i != none {
-		return n.Prompts[i].Text
-	}
-	return n.inheritedGoal()
-}
-
-// goalIsPlan reports whether the session began with a plan approved in the one before.
-func (n *note) goalIsPlan() bool {
-	i := n.goalPrompt()
-	return i != none && n.Plan.Text != "" && n.Plan.Offset == n.Prompts[i].Offset
-}
-
-func (n *note) title() string {
-	title := cmp.Or(n.inheritedTitle(), n.Title)
-	if title == "" && n.goalIsPlan() {
-		title = planTitle(n.Plan.Text)
-	}
-	return cmp.Or(head(strings.TrimLeft(inline(cmp.Or(title, n.goalText())), "# "), titleLength), "no prompt")
-}
-
-func (n *note) goal() {
-	goal := inline(cmp.Or(passage(n.goalText()), n.goalText()))
-	if goal == "" {
-		return
-	}
-	b := n.block(handover.SectionSummary, "")
-	it := b.add(form{essential, goalLabel + atLeastOpening(goal, 160)}, form{core, goalLabel + head(goal, 420)})
-	if it.urge = len(n.Prompts); !n.goalIsPlan() { // a plan has a place of its own
-		it.forms = append(it.forms, form{useful, goalLabel + ends(goal, 700, 200)}, form{background, goalLabel + ends(goal, 1800, 500)})
-	}
-	switch i := n.goalPrompt(); {
-	case i == none:
-		b.add(form{useful, "(That goal comes from the handover this session began with.)"})
-	case n.worthTelling(i):
-		b.add(form{background, firstReplyLabel + n.gist(n.Prompts[i].Reply, 300)})
-	}
-}
 
 // spoken is a passage of the model's, with links to files made relative.
 func (n *note) spoken(s string) string {
@@ -90,14 +36,6 @@ func (n *note) gist(s string, length int) string {
 func (n *note) worthTelling(i int) bool {
 	reply := n.Prompts[i].Reply
 	return reply != "" && !n.isLastRemark(reply) && (i+1 == len(n.Prompts) || n.contextOf(i+1) == "")
-}
-
-func atLeastOpening(s string, n int) string {
-	short, long := opening(s), head(s, n)
-	if len(short) > len(long) {
-		return short
-	}
-	return long
 }
 
 // dialogue gives the prompts other than the goal, the latest request and the last reply.
@@ -124,13 +62,23 @@ func (n *note) earlierPrompts(goal, latest int) {
 	b := n.list(handover.SectionSummary, promptsHeading)
 	b.missing = n.PromptsDropped
 	ranks := n.promptRanks(latest)
-	seen := map[string]bool{}
+	// A repeated prompt is given once, where it last stood.
+	lastAt, standing := map[string]int{}, none
 	for i, p := range n.Prompts[:max(0, latest)] {
-		if i == goal || seen[p.Text] && p.Kind != transcript.Answer && n.contextOf(i) == "" {
-			continue
+		if lastAt[p.Text] = i; p.Weight >= transcript.Request && n.Prompts[latest].Weight < transcript.Request {
+			standing = i
 		}
-		seen[p.Text] = true
-		b.addNewer(n.promptForms(i, ranks[i], latest-i <= recent)...)
+	}
+	for i, p := range n.Prompts[:max(0, latest)] {
+		switch {
+		case i == goal, lastAt[p.Text] != i && p.Kind != transcript.Answer && n.contextOf(i) == "":
+		case i == standing: // the latest only says to go on with it
+			said := inline(p.Text)
+			line := func(shown string) string { return "- " + n.attributed(p, shown) }
+			b.addNewer(form{open, line(opening(said))}, form{core, line(ends(said, 420, 160))}, form{useful, line(ends(said, 1000, 300))})
+		default:
+			b.addNewer(n.promptForms(i, ranks[i], latest-i <= recent)...)
+		}
 	}
 }
 

@@ -119,6 +119,15 @@ func TestOnlyRealFailuresAreCritical(t *testing.T) {
 	lacks(t, note, "🔴", "error: one")
 }
 
+func TestAFailureLeftBehindIsOnlyImportant(t *testing.T) {
+	l := new(log).User("Fix it").Bash("go test ./old", 1, "FAIL")
+	for range 4 {
+		l.User("Next").Reply("Done.")
+	}
+	holds(t, entryOf(t, l), "🔴 `go test ./old`")
+	holds(t, entryOf(t, l.Bash("go test ./new", 0, "")), "🟡 `go test ./old` failed (exit 1) several turns ago")
+}
+
 func TestTheCallerKnowsWhyItStopped(t *testing.T) {
 	o := options()
 	o.Stopped = "the process was killed"
@@ -182,6 +191,15 @@ func TestLongSessionKeepsWhatMatters(t *testing.T) {
 		}
 	}
 	holds(t, entryOf(t, marathon(300, 3000)), "Handler2999.java", "more not shown", "Never change the public schema.", "cannot find symbol")
+}
+
+func TestTheRequestBehindManyContinues(t *testing.T) {
+	request := "Next, split the invoice job in two, " + strings.Repeat("step by step, ", 20) + "and report the timings."
+	l := marathon(300, 150).User(request)
+	for range 9 {
+		l.Reply("Part done.").User("continue")
+	}
+	holds(t, entryOf(t, l), request)
 }
 
 func resumed(previous, prompt string) *log {

@@ -194,7 +194,7 @@ func carry(b *block, first rank, line string) {
 
 // hasRun reports whether this session ran a command that line names, and so knows better.
 func (n *note) hasRun(line string) bool {
-	return handover.PriorityOf(line) == handover.Critical && slices.ContainsFunc(n.Commands, func(c transcript.Command) bool {
+	return handover.PriorityOf(line) != "" && slices.ContainsFunc(n.Commands, func(c transcript.Command) bool {
 		return c.Role != transcript.Look && c.Outcome != transcript.Unsettled &&
 			containsAny(line, "`"+coreOf(c.Text)+"`", "`"+coreOf(c.Text)+" 2>", "`"+coreOf(c.Text)+" |")
 	})

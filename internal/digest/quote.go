@@ -141,6 +141,15 @@ func opening(s string) string {
 	return s
 }
 
+// atLeastOpening is head, but never shorter than opening.
+func atLeastOpening(s string, n int) string {
+	short, long := opening(s), head(s, n)
+	if len(short) > len(long) {
+		return short
+	}
+	return long
+}
+
 // sentences splits prose at line ends and full stops.
 func sentences(s string) []string {
 	var out []string

@@ -183,7 +183,7 @@ func (n *note) priorities() {
 	case len(n.Remarks) > 0 && asks(n.Remarks[len(n.Remarks)-1].Text):
 		say(adviceQuestion)
 	}
-	if len(n.failing()) > 0 {
+	if len(without(n.failing(), n.leftBehind)) > 0 {
 		say(adviceFailing)
 	}
 	if next := n.nextTask(); next != "" && !n.tasksAreOld() {

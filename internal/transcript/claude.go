@@ -102,6 +102,11 @@ func (c *collector) claudeMessage(r *record, inAgent bool) {
 	case inAgent || answersCall && len(texts) == 0:
 	case r.kind.is("assistant"):
 		c.claudeReply(r, strings.Join(texts, "\n\n"))
+	case answersCall && !strings.HasPrefix(texts[0], interruption):
+		// Words given with an approval, or the client's own after a tool search.
+		if said := usersWords(texts); !r.meta && said != "Tool loaded." {
+			c.prompt(Queued, said, "")
+		}
 	case hasImage && len(texts) == 0:
 		c.claudeUser(r, []string{"[image]"})
 	default:

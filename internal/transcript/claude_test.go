@@ -132,6 +132,8 @@ func TestPrompts(t *testing.T) {
 		"client commands": {new(log).User("a").Reply("ok").User("<command-name>/model</command-name><command-args>opus</command-args>").
 			User("<command-name>/novel</command-name>").User("<local-command-stdout>done</local-command-stdout>"), list("a")},
 		"our handover command": {new(log).User("a").Slash("handover", "tests").Slash("takeover:handover", ""), list("a")},
+		"beside a result": {new(log).User("a").Record(`"type":"user","message":{"content":[{"type":"tool_result"},{"type":"text","text":"Tool loaded."}]}`).
+			Record(`"type":"user","message":{"content":[{"type":"tool_result"},{"type":"text","text":"and test it"}]}`), list("a", "and test it")},
 		"hook feedback":        {new(log).User("a").User("Stop hook feedback:\nrun the tests"), list("a")},
 		"another agent":        {new(log).User("a").Record(`"type":"user","message":{"content":"hello"},"origin":{"kind":"peer"}`), list("a")},
 		"a subagent's prompt":  {new(log).User("a").Line(`{"type":"user","message":{"content":"search"},"isSidechain":true}`), list("a")},
@@ -188,7 +190,7 @@ func TestRewindForgetsTurnsButNotEdits(t *testing.T) {
 }
 
 func TestFirstPromptRetyped(t *testing.T) {
-	l := new(log).User("fix teh").Record(`"attachment":{"type":"date"},"type":"attachment"`)
+	l := new(log).User("fix th").Record(`"attachment":{"type":"date"},"type":"attachment"`)
 	l.Parent = 0
 	equal(t, "prompts", prompts(factsOf(t, l.User("fix the parser"))), list("fix the parser"))
 }

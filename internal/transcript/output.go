@@ -93,7 +93,7 @@ func worstLines(lines []string, n int) []string {
 			places = append(places, i)
 		}
 	}
-	if len(places) == 0 || len(lines) <= min(n, fewLines) {
+	if len(places) == 0 || len(lines) <= min(n, fewLines) && slices.Min(scores) >= 0 {
 		return lines[max(0, len(lines)-n):]
 	}
 	slices.SortStableFunc(places, func(a, b int) int { return scores[b] - scores[a] })

@@ -61,7 +61,7 @@ func uuid(n int) string {
 // Record adds a record of the conversation, given its own members as JSON.
 func (l *Log) Record(members string) *Log {
 	l.records++
-	fmt.Fprintf(l, `{"parentUuid":%s,"isSidechain":false,%s,"uuid":%s,"timestamp":%q,"userType":"external","entrypoint":"cli",`+
+	fmt.Fprintf(&l.Buffer, `{"parentUuid":%s,"isSidechain":false,%s,"uuid":%s,"timestamp":%q,"userType":"external","entrypoint":"cli",`+
 		`"cwd":%q,"sessionId":%q,"version":"2.1.328","gitBranch":"main"}`+"\n",
 		uuid(l.Parent), members, uuid(l.records), l.Now().Format("2006-01-02T15:04:05.000Z"), Cwd, SessionID)
 	l.Parent = l.records
