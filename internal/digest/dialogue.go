@@ -161,6 +161,21 @@ func withRules(raw, said string) string {
 	return gist
 }
 
+// earlierRules gives the corrections among prompts whose words written lacks.
+func (n *note) earlierRules(prompts []transcript.Prompt, written string) {
+	written = letters(written)
+	unquoted := func(sentence string) bool {
+		return transcript.StatesRule(sentence) && !strings.Contains(written, letters(opening(sentence)))
+	}
+	b := n.list(handover.SectionNotes, rulesHeading)
+	for _, p := range prompts {
+		decision := p.Kind == transcript.Answer || p.Kind == transcript.Objection
+		if decision && !strings.Contains(written, letters(p.Text)) || p.Weight == transcript.Constraint && slices.ContainsFunc(sentences(p.Text), unquoted) {
+			b.addNewer(form{rules, "- " + n.attributed(p, withRules(p.Text, inline(p.Text)))})
+		}
+	}
+}
+
 // attributed says by what route a prompt came, where that changes its meaning.
 func (n *note) attributed(p transcript.Prompt, shown string) string {
 	switch {

@@ -6,6 +6,7 @@
 package digest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -87,8 +88,9 @@ func Supplement(f *transcript.Facts, written string, since time.Time, o Options)
 	n.Changed = without(o.Changed, func(path string) bool {
 		return names(written, path) || slices.ContainsFunc(f.Edited, func(file transcript.File) bool { return n.relative(file.Path) == path })
 	})
+	n.earlierRules(without(f.Prompts, func(p transcript.Prompt) bool { return !earlier(p.Moment) || p.Kind == transcript.Unsent }), written)
 	if len(rest.Prompts)+len(rest.Remarks)+len(rest.Actions) > 0 {
-		n.block(handover.SectionSummary, afterHeading).add(form{essential, n.statusLine()})
+		n.block(handover.SectionSummary, afterHeading).add(form{essential, cmp.Or(n.statusLine(), "The work went on.")})
 		n.dialogue(none)
 		n.lastSteps()
 	}

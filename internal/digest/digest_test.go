@@ -113,6 +113,17 @@ func TestSupplement(t *testing.T) {
 	golden(t, "supplement.md", digest.Supplement(factsOf(t, l), written, since, o))
 }
 
+func TestSupplementKeepsUnquotedRules(t *testing.T) {
+	l := new(log).User("Add rate limiting.").User("Don't use Redis.").User("Never log the password.").Reply("Done.")
+	got := digest.Supplement(factsOf(t, l), "The user said: “don’t use Redis”", l.Now(), options())
+	holds(t, got, "Never log the password.")
+	lacks(t, got, "Redis", "Add rate limiting", "After the handover")
+}
+
+func TestAFinishedSessionNeedsNoExplanation(t *testing.T) {
+	lacks(t, entryOf(t, new(log).User("Fix it").Reply("Done.")), "Stopped")
+}
+
 func TestOnlyRealFailuresAreCritical(t *testing.T) {
 	note := entryOf(t, new(log).User("Fix it").Bash("make test", 2, "error: one").Bash("make test", 0, "").Bash("ls gone", 2, "").Bash("grep x y", 1, ""))
 	holds(t, note, "🟢 `make test` passed", "`grep x y` ended with no match")

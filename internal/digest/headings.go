@@ -27,6 +27,7 @@ const (
 	summaryHeading    = "From the last compaction summary (later work may have overtaken it)"
 	jobsHeading       = "Subagents that had not reported back"
 	reportsHeading    = "Reported by subagents"
+	rulesHeading      = "The user's rules and decisions that the handover does not quote"
 	refusalsHeading   = "Refused or interrupted"
 
 	carriedHeading = "Carried over from the previous handover" // in any section
@@ -52,7 +53,7 @@ func sectionOf(heading string) string {
 		return handover.SectionUnresolved
 	case hasAnyPrefix(heading, reportsHeading):
 		return handover.SectionDiscoveries
-	case hasAnyPrefix(heading, refusalsHeading):
+	case hasAnyPrefix(heading, refusalsHeading, rulesHeading):
 		return handover.SectionNotes
 	}
 	return ""

@@ -129,13 +129,13 @@ const enoughLetters = 40
 
 // opening returns the shortest start of s that still says which one it is.
 func opening(s string) string {
-	letters, enough := 0, 0
+	count, enough := 0, 0
 	for i, r := range s {
-		if letters >= enoughLetters && len(s)-i > wordSlack && (r == ' ' || r >= utf8.RuneSelf || i > enough+wordSlack) {
+		if count >= enoughLetters && len(s)-i > wordSlack && (r == ' ' || r >= utf8.RuneSelf || i > enough+wordSlack) {
 			return s[:i] + "…"
 		}
-		if letters < enoughLetters && (unicode.IsLetter(r) || unicode.IsNumber(r)) {
-			letters, enough = letters+1, i
+		if count < enoughLetters && (unicode.IsLetter(r) || unicode.IsNumber(r)) {
+			count, enough = count+1, i
 		}
 	}
 	return s
@@ -148,6 +148,16 @@ func atLeastOpening(s string, n int) string {
 		return short
 	}
 	return long
+}
+
+// letters reduces s to what survives being quoted with other punctuation or case.
+func letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
 }
 
 // sentences splits prose at line ends and full stops.

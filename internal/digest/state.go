@@ -35,12 +35,14 @@ func (n *note) environment() {
 }
 
 func (n *note) status() {
-	n.block(handover.SectionSummary, "").add(form{essential, "\n" + n.statusLine()})
+	if line := n.statusLine(); line != "" {
+		n.block(handover.SectionSummary, "").add(form{essential, "\n" + line})
+	}
 }
 
 const stoppedLabel = "Stopped: "
 
-// statusLine says how the session stopped.
+// statusLine says how the session stopped, unless it simply finished.
 func (n *note) statusLine() string {
 	var how string
 	switch n.Ending {
@@ -53,9 +55,10 @@ func (n *note) statusLine() string {
 	case transcript.Refused:
 		how = "The user refused or interrupted the last action, and the turn ended there."
 	case transcript.Finished:
-		how = "The last turn was finished."
 		if len(n.runningJobs()) > 0 {
 			how = "The model had answered, but subagents were still at work."
+		} else if n.Stopped == "" {
+			return ""
 		}
 	}
 	if n.Stopped == "" {
@@ -68,7 +71,7 @@ func (n *note) statusLine() string {
 		}
 		return stoppedLabel + reason
 	}
-	return stoppedLabel + reason + " " + how
+	return strings.TrimSpace(stoppedLabel + reason + " " + how)
 }
 
 // lastSteps gives the last tool calls of a turn that did not finish, and any work left running.

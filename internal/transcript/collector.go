@@ -93,7 +93,7 @@ func (c *collector) addLine(line []byte) {
 	switch {
 	case c.addClaude(r), c.addCodex(r):
 		c.Known++
-	case r.hasMessage || r.parent != nil || len(r.payload) > 0 && r.timestamp != nil || r.sessionID != nil && r.kind == nil:
+	case r.resemblesTalk():
 		c.Strange++
 	case r.sessionID != nil:
 		c.Known++

@@ -107,8 +107,10 @@ func TestErrors(t *testing.T) {
 		`{"type":"mode","sessionId":"s"}` + "\n" + `{"type":"user","message":{"parts":["hello"]}}`: transcript.ErrNoFacts,
 		`{"type":"user","sessionId":"s","message":{"content":[{"type":"prose","value":"hello"}]}}`: transcript.ErrNoFacts,
 		`{"type":"mode","sessionId":"s"}`:                                                          nil,
-		`{"type":"user","mess`:                                                                     nil,
-		"":                                                                                         nil,
+		`{"type":"user","sessionId":"s","turn":{"words":"hello"}}`:                                 transcript.ErrNoFacts,
+		`{"type":"human","sessionId":"s","uuid":"u1","words":"hello"}`:                             transcript.ErrNoFacts,
+		`{"type":"user","mess`: nil,
+		"":                     nil,
 	} {
 		if _, err := transcript.Read(write(t, filepath.Join(dir, "s.jsonl"), content)); !errors.Is(err, want) {
 			t.Errorf("%q gave %v, want %v", content, err, want)

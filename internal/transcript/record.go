@@ -161,6 +161,12 @@ func (r *record) parseContent(c *cursor) {
 	}
 }
 
+// resemblesTalk tells a part of the conversation in an unknown form from bookkeeping, which has a type and no id.
+func (r *record) resemblesTalk() bool {
+	return r.hasMessage || r.parent != nil || len(r.payload) > 0 && r.timestamp != nil ||
+		r.sessionID != nil && (r.uuid != nil || r.kind == nil || r.kind.is("user") || r.kind.is("assistant"))
+}
+
 // member finds a key that parse does not keep, or did not reach.
 func (r *record) member(name string) value { return value(r.line).member(name) }
 
