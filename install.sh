@@ -110,7 +110,7 @@ place() {
 	fi
 	mv -f "$draft" "$program"
 	rm -f "$program.old" 2>/dev/null || true
-	say "Installed $version as $program."
+	say "Installed takeover ${version##* } as $program."
 	{ remove_extras && cp -R "$files/share" "$prefix/"; } || say "The man pages and shell completions were left out." >&2
 }
 
