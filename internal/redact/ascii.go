@@ -15,7 +15,15 @@ func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
 
-func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+// oneOf is for short sets, where a loop that inlines beats a call.
+func oneOf(c byte, set string) bool {
+	for i := range len(set) {
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // byteAt reads the text as if line breaks lay beyond both its ends.
 func byteAt(s string, at int) byte {
@@ -91,8 +99,9 @@ func containsAny(s string, parts ...string) bool {
 
 // prefixLength returns the length of the first of prefixes that s begins with, or 0.
 func prefixLength(s string, prefixes ...string) int {
+	first := byteAt(s, 0) | 0x20
 	for _, prefix := range prefixes {
-		if hasPrefixFold(s, prefix) {
+		if prefix[0]|0x20 == first && hasPrefixFold(s, prefix) {
 			return len(prefix)
 		}
 	}
@@ -104,22 +113,23 @@ func prefixLength(s string, prefixes ...string) int {
 type wordList string
 
 func (l wordList) has(word string) bool {
-	var padded [24]byte
-	if word == "" || len(word)+2 > len(padded) {
+	if word == "" || len(word) > 16 || runEnd(word, 0, "") < len(word) {
 		return false
 	}
-	for i := range len(word) {
-		if padded[i+1] = word[i] | 0x20; !isAlnum(word[i]) {
+	for at := 0; ; at++ {
+		next := strings.IndexByte(string(l[at:]), word[0]|0x20)
+		if at += next; next < 0 || at+len(word) >= len(l) {
 			return false
 		}
+		if l[at-1] == ' ' && l[at+len(word)] == ' ' && strings.EqualFold(string(l[at:at+len(word)]), word) {
+			return true
+		}
 	}
-	padded[0], padded[len(word)+1] = ' ', ' '
-	return strings.Contains(string(l), string(padded[:len(word)+2]))
 }
 
 // hasAny reports whether any word of s is on the list.
 func (l wordList) hasAny(s string) bool {
-	for word, rest := cutWord(s); word != ""; word, rest = cutWord(rest) {
+	for word, rest := cutWord(clip(s, glance)); word != ""; word, rest = cutWord(rest) {
 		if l.has(word) {
 			return true
 		}

@@ -215,6 +215,7 @@ func ordinaryTexts() []string {
 		"if password1 == password2 {", `fmt.Printf("password: %s\n", p)`, `input("Password: ")`, `"token=" + token + "&a=1"`, `type={show ? "password" : "text"}`,
 		`["password", "email"]`, `"password": "Password is required"`, `PASSWORD = "password"`, `credentials: "same-origin"`, "Token::Identifier2", "key={item.id}", `token: "identifier"`,
 		`append(env, "PWD="+cmd.Dir, "A=1")`, "Pass `--no-allow-scripts-pin` to it", `auth := &transporthttp.TokenAuth{Token: t}`, "c.PrivateKey = testRSAPSS2048PrivateKey",
+		"via the --username and --password options", `"Bearer resource_metadata=" + url`, "splitpasswd('user+1:a+b')",
 		"STRIPE_KEY=pk_live_" + g.text(base62, 24),
 		"postgres://user:password@localhost/db", "postgres://u:${PASS}@db", "postgres://u:<password>@db", "http://localhost:3000/@scope/pkg", "ssh://git@example.com:22/a.git",
 		"https://example.com:8443/u?mail=a@example.com", "mysql -u root -p app", "mkdir -p build2024", "docker run --name mysql -p3306:3306 mysql", "docker run -u 1000:1000 x",

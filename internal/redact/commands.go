@@ -39,11 +39,11 @@ func findCommandPassword(s string, at int) span {
 		}
 		flagEnd := at + 1 + len(rule.flag)
 		from := skip(s, flagEnd, " =")
-		if rule.argument == attached && from > flagEnd || !inCommand(s, at, rule.commands) {
+		if rule.argument == attached && from > flagEnd || byteAt(s, from) == '-' {
 			continue
 		}
 		value := readValue(s, from, false)
-		if !value.found() {
+		if value.end-value.start < 3 || !inCommand(s, at, rule.commands) {
 			continue
 		}
 		switch text := s[value.start:value.end]; rule.argument {
@@ -53,7 +53,7 @@ func findCommandPassword(s string, at int) span {
 			return findLogin(s, value.span)
 		default:
 			isPorts := strings.Contains(text, ":") && strings.Trim(text, "0123456789:.") == ""
-			if !isPorts && text[0] != '-' && !proseWords.has(text) {
+			if !isPorts && !proseWords.has(text) {
 				return literalPassword(s, value.start, value.end)
 			}
 		}
@@ -91,7 +91,7 @@ func inCommand(s string, at int, commands wordList) bool {
 			return false
 		case isAlnum(c):
 			start := runStart(s, at, "")
-			if before := byteAt(s, start-1); oneOf(byteAt(s, at), " -_") && !oneOf(before, "-_.=") {
+			if before := byteAt(s, start-1); oneOf(byteAt(s, at), " -_") && !oneOf(before, "-_.=") && !isUpper(s[start]) {
 				if commands.has(s[start:at]) || before == '\\' && commands.has(s[start+1:at]) {
 					return true
 				} else if otherPrograms.has(s[start:at]) {

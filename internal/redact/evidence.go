@@ -23,7 +23,7 @@ const (
 		"string str text bytes bool boolean int number any object value values varchar char unknown ok missing wrong invalid valid " +
 		"incorrect expired enabled disabled env prompt ask stdin auto random test foo bar baz " +
 		"the a an is are was be to of in for and or not with must please enter see this that it from if as at by " +
-		"flag option argument include omit write read inherit description type "
+		"flag flags option options argument parameter include omit write read inherit description type "
 	// These have digits, yet name a technique.
 	technicalWords wordList = " sha md argon pbkdf base utf oauth aes rsa hs rs es ed uint int float pkcs http ipv tls "
 )
@@ -42,7 +42,7 @@ func weigh(text string) evidence {
 			return opaque
 		}
 		return random
-	case isLocation(text) || isReference(text) || placeholderWords.hasAny(text) && count(text, isDigit) == 0:
+	case isLocation(text) || isReference(text) || len(text) <= glance && count(text, isDigit) == 0 && placeholderWords.hasAny(text):
 		return harmless
 	}
 	first, _ := cutWord(text)

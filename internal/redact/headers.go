@@ -13,7 +13,8 @@ func findAfterScheme(s string, at int) (secret span, hasScheme bool) {
 	}
 	value := readValue(s, skip(s, at+scheme, " "), false)
 	text := s[value.start:value.end]
-	if weigh(text) >= mixed || isBasicLogin(text) || len(text) >= 16 && weigh(text) == words && !secretWords.hasAny(text) {
+	evidence := weigh(text)
+	if evidence >= mixed || isBasicLogin(text) || evidence == words && len(text) >= 16 && !secretWords.hasAny(text) && !strings.Contains(text, "=") {
 		return value.whole(s, "token"), true
 	}
 	return span{}, true

@@ -113,13 +113,25 @@ func (k *keyword) find(s string, at int) span {
 		n.start++ // the n of an escaped line break
 	}
 	link := readLink(s, n)
-	if link.form == unlinked {
+	if link.form == unlinked || link.form >= mention && startsWithPlainWord(s[link.end:]) {
 		return span{}
 	}
 	if n.sensitivity = k.refine(s[:at], s[n.start:n.end], s[keywordEnd:n.end]); n.sensitivity == public {
 		return span{}
 	}
 	return findValue(s, n, link)
+}
+
+// startsWithPlainWord settles the usual case in prose before any costlier test.
+func startsWithPlainWord(s string) bool {
+	end := 0
+	for end < 14 && isLower(byteAt(s, end)) {
+		end++
+	}
+	if oneOf(byteAt(s, end), ".,") {
+		end++
+	}
+	return byteAt(s, end) <= ' '
 }
 
 // refine adjusts the keyword's sensitivity by the words around it.

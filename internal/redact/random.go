@@ -9,10 +9,11 @@ func isHash(text string) bool {
 
 // isPhrase recognises words joined by separators, perhaps with short numbers among them.
 func isPhrase(text string) bool {
+	text = clip(text, glance)
 	parts, longest := 0, 0
 	for at := 0; at < len(text); at++ {
 		end := runEnd(text, at, "")
-		if part := text[at:end]; len(part) >= 3 && all(part, isLetter) && !isRandom(part) {
+		if part := text[at:end]; parts < 2 && len(part) >= 3 && all(part, isLetter) && !isRandom(part) {
 			parts++
 		}
 		longest, at = max(longest, end-at), end
@@ -56,7 +57,7 @@ var followers = [...]string{
 func isRandom(text string) bool {
 	const unusualPair, wordChange = 3, 2
 	var pairs, oddness, numbers int
-	for i := 1; i < len(text); i++ {
+	for i := 1; i < min(len(text), 2*glance); i++ {
 		before, c := text[i-1], text[i]
 		if !isAlnum(before) || !isAlnum(c) {
 			continue

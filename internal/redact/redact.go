@@ -15,6 +15,9 @@ const (
 	// on, and is never read again, which keeps the time linear on any input.
 	window = 256
 
+	// glance is how much of a value is weighed letter by letter.
+	glance = 64
+
 	// maxPasses bounds the rescans of a text that a replacement has changed.
 	maxPasses = 8
 )
