@@ -35,18 +35,27 @@ func readPromptBox(e *vt.Emulator) promptBox {
 	if top < 0 || bottom == e.Height() || top == bottom {
 		return promptBox{}
 	}
+	text, footer := rows(e, top+1, bottom), rows(e, bottom+1, e.Height())
 	// Menus also point with ❯, but follow it with an ordinary space.
-	mark := content(e, 0, top+1)
-	if content(e, 1, top+1) != "\u00a0" {
+	marked := content(e, 1, top+1) == "\u00a0"
+	if !marked && (cursor.Y != bottom-1 || !isScrolledDraft(text)) {
 		return promptBox{}
 	}
-	empty := (mark == "❯" || mark == ">") && bottom-top == 2 && cursor.X == textColumn && isBlankOrHint(e, top+1)
-	return promptBox{
-		visible: true,
-		draft:   !empty,
-		working: strings.Contains(rows(e, bottom+1, e.Height()), " to interrupt"),
-		text:    rows(e, top+1, bottom),
+	mark := content(e, 0, top+1)
+	// Without colour a hint is not faint, but the footer offers these only for an empty box.
+	offered := strings.Contains(footer, "? for shortcuts") || strings.Contains(footer, "← for agents")
+	empty := (mark == "❯" || mark == ">") && bottom-top == 2 && cursor.X == textColumn && (offered || isBlankOrHint(e, top+1))
+	return promptBox{visible: true, draft: !empty, working: strings.Contains(footer, " to interrupt"), text: text}
+}
+
+// isScrolledDraft recognises a draft so tall that its first line, with the mark, is out of sight.
+func isScrolledDraft(text string) bool {
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, "  ") || strings.HasPrefix(strings.TrimLeft(line, " "), "❯") {
+			return false
+		}
 	}
+	return true
 }
 
 // isBlankOrHint does not ask the first letter to be faint, since the cursor is drawn on it.

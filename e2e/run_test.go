@@ -1,0 +1,260 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"takeover/e2e/rig"
+)
+
+func runWorld(t *testing.T) *rig.World {
+	t.Helper()
+	w := rig.New(t)
+	w.Takeover("install")
+	return w
+}
+
+// runLaunch starts `takeover run` and waits until its client has been heard from.
+func runLaunch(w *rig.World, flags []string, args ...string) *rig.Terminal {
+	argv := append(append([]string{"run"}, flags...), "--", "--permission-mode", "manual")
+	term := w.Terminal(rig.Binary(), append(argv, args...)...)
+	term.WaitIdle()
+	runAwaitEvent(w, "SessionStart", term.Session().ID)
+	return term
+}
+
+func runAwaitEvent(w *rig.World, name, sessionID string) {
+	w.Eventually(name+" in the event log", func() bool {
+		return strings.Contains(w.Takeover("events", "--json"), fmt.Sprintf(`"hook_event_name":%q,"session_id":%q`, name, sessionID))
+	})
+}
+
+// runAwaitTranscript waits out the lag with which the client writes.
+func runAwaitTranscript(w *rig.World, sessionID, text string) {
+	w.Eventually(text+" in the transcript", func() bool {
+		files, _ := filepath.Glob(filepath.Join(w.ClaudeDir, "projects", "*", sessionID+".jsonl"))
+		return len(files) == 1 && strings.Contains(w.ReadFile(files[0]), text)
+	})
+}
+
+// runSuccessor waits for the client that follows old.
+func runSuccessor(w *rig.World, term *rig.Terminal, old rig.Session) rig.Session {
+	w.Eventually("the old client to end", func() bool { return !runAlive(old.PID) })
+	term.WaitIdle()
+	return term.Session()
+}
+
+func runAlive(pid int) bool { return syscall.Kill(pid, 0) == nil }
+
+// runProcesses returns the command lines that hold text.
+func runProcesses(text string) (found []string) {
+	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		if line := strings.ReplaceAll(string(data), "\x00", " "); strings.Contains(line, text) {
+			found = append(found, line)
+		}
+	}
+	return found
+}
+
+func TestRunRestartKeepsFlagsAndDoesNotRepeatThePrompt(t *testing.T) {
+	w := runWorld(t)
+	w.Setenv("CLAUDE_CODE_CHILD_SESSION", "1") // inherited, it stops transcripts being saved
+	term := runLaunch(w, nil, "--model", "claude-sonnet-4-6", "The first prompt.")
+	old := term.Session()
+	runAwaitEvent(w, "Stop", old.ID)
+	term.WaitIdle()
+
+	rig.Contains(t, "the outcome", w.Takeover("restart"), "restarted into conversation "+old.ID)
+	runSuccessor(w, term, old)
+	request := term.Ask("The second prompt.")
+	rig.Contains(t, "the request", request.Body, "claude-sonnet-4-6")
+	if n := strings.Count(request.Text, "The first prompt."); n != 1 {
+		t.Errorf("the first prompt is in the conversation %d times, want 1", n)
+	}
+	term.Quit()
+}
+
+func TestRunRestartBeforeAnyPrompt(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil)
+	old := term.Session()
+	rig.Contains(t, "the outcome", w.Takeover("restart"), "a new conversation")
+	runSuccessor(w, term, old)
+	term.Ask("Still there?")
+	term.Quit()
+}
+
+func TestRunRestartAfterClear(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil)
+	term.Ask("Before the clear.")
+	term.Clear()
+	term.Ask("After the clear.")
+	old := term.Session()
+	w.Takeover("restart")
+	if next := runSuccessor(w, term, old); next.ID != old.ID {
+		t.Errorf("conversation = %s, want %s", next.ID, old.ID)
+	}
+	rig.Contains(t, "the request", term.Ask("Go on.").Text, "After the clear.")
+}
+
+func TestRunRestartAfterANestedClient(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil, "--allowedTools", "Bash")
+	w.Model.Queue(rig.Call("Bash", "command", "claude -p 'The nested prompt.' </dev/null"))
+	term.Ask("Start another client.")
+	w.Model.WaitFor("The nested prompt.")
+	if log := w.Takeover("events", "--json"); strings.Count(log, `"SessionStart"`) != 2 || strings.Count(log, "session_tag") != strings.Count(log, "\n") {
+		t.Fatalf("want two starts, and the launch tag on every line:\n%s", log)
+	}
+	old := term.Session()
+	w.Takeover("restart")
+	if next := runSuccessor(w, term, old); next.ID != old.ID {
+		t.Errorf("conversation = %s, want %s", next.ID, old.ID)
+	}
+}
+
+func TestRunRestartChangesNothingWhenBusy(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil, "--allowedTools", "Bash(sleep:*)")
+	old := term.Session()
+	refused := func(reason string) {
+		t.Helper()
+		result := rig.Run(w.Command(rig.Binary(), "restart"))
+		rig.Contains(t, "the refusal", result.Stderr, reason, "nothing was changed")
+	}
+
+	w.Model.Queue(rig.Reply{Hold: make(chan struct{})})
+	term.Submit("Take your time.")
+	w.Model.WaitFor("Take your time.")
+	refused("working")
+	term.Resize(30, 120) // too narrow for the footer's hint
+	refused("working")
+	term.Resize(140, 120)
+
+	term.Type(rig.Escape) // which puts the prompt back into the box
+	term.WaitIdle()
+	refused("draft")
+	rig.Contains(t, "the prompt box", term.PromptBox(), "Take your time.")
+	term.Type(rig.CtrlU)
+
+	w.Model.Queue(rig.Call("Bash", "command", "touch made"))
+	term.Submit("Make a file.")
+	term.WaitFor("Do you want to proceed?")
+	refused("dialog")
+	term.Type(rig.Escape)
+	term.WaitIdle()
+
+	if next := term.Session(); next.PID != old.PID {
+		t.Errorf("the client was replaced")
+	}
+	term.Quit() // and no refused restart brings it back
+}
+
+func TestRunRestartLeavesBackgroundWorkAlone(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil, "--allowedTools", "Bash")
+	input := json.RawMessage(`{"command": "sleep 7001", "run_in_background": true}`)
+	w.Model.Queue(rig.Reply{Tools: []rig.Tool{{Name: "Bash", Input: input}}})
+	term.Submit("Start the server.")
+	runAwaitEvent(w, "Stop", term.Session().ID)
+	rig.Contains(t, "the refusal", rig.Run(w.Command(rig.Binary(), "restart")).Stderr, "background work")
+	w.Eventually("the dialog to close", func() bool { return term.PromptBox() != "" })
+	if len(runProcesses("sleep 7001")) == 0 {
+		t.Error("the background command was stopped")
+	}
+}
+
+func TestRunForceLeavesNoOrphan(t *testing.T) {
+	w := runWorld(t)
+	bystander := w.Command("sleep", "7100")
+	if err := bystander.Start(); err != nil {
+		t.Fatal(err)
+	}
+	term := runLaunch(w, nil, "--allowedTools", "Bash")
+	w.Model.Queue(rig.Call("Bash", "command", "(setsid nohup sleep 7201 >/dev/null 2>&1 &); sleep 7202"))
+	term.Submit("Run for ever.")
+	w.Eventually("both commands", func() bool {
+		all := "\n" + strings.Join(runProcesses("sleep 720"), "\n")
+		return strings.Contains(all, "\nsleep 7201") && strings.Contains(all, "\nsleep 7202")
+	})
+	old := term.Session()
+	runAwaitTranscript(w, old.ID, "sleep 7202")
+
+	rig.Contains(t, "the outcome", w.Takeover("restart", "--force"), old.ID)
+	if orphans := runProcesses("sleep 720"); len(orphans) > 0 {
+		t.Errorf("orphans: %q", orphans)
+	}
+	if len(runProcesses("sleep 7100")) != 1 {
+		t.Error("an unrelated process was stopped")
+	}
+	runSuccessor(w, term, old)
+	rig.Contains(t, "the request", term.Ask("Go on.").Text, "Run for ever.")
+}
+
+func TestRunFreshRestartGetsTheHandover(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil)
+	term.Ask("Rename the widget to sprocket everywhere.")
+	old := term.Session()
+	rig.Contains(t, "the outcome", w.Takeover("restart", "--fresh"), "a new conversation")
+	if next := runSuccessor(w, term, old); next.ID == old.ID {
+		t.Error("the conversation is the same")
+	}
+	rig.Contains(t, "the request", term.Ask("Go on.").Text, "Rename the widget to sprocket everywhere.")
+}
+
+func TestRunRelaunchesAfterACrash(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil)
+	term.Ask("Remember the number 8127.")
+	old := term.Session()
+	runAwaitTranscript(w, old.ID, `"type":"assistant"`)
+	if err := syscall.Kill(old.PID, syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	if next := runSuccessor(w, term, old); next.ID != old.ID {
+		t.Errorf("conversation = %s, want %s", next.ID, old.ID)
+	}
+	rig.Contains(t, "the request", term.Ask("Go on.").Text, "8127")
+}
+
+func TestRunRestartStaysInItsWorktree(t *testing.T) {
+	w := runWorld(t)
+	w.Commit("Begin")
+	term := runLaunch(w, nil, "--worktree", "--allowedTools", "Bash")
+	w.Model.Queue(rig.Call("Bash", "command", "echo unsaved-work > draft.txt"))
+	term.Ask("Write a draft.")
+	old := term.Session()
+	w.Takeover("restart", "--force")
+	runSuccessor(w, term, old)
+	w.Model.Queue(rig.Call("Bash", "command", "rev draft.txt"))
+	term.Ask("Read it back.")
+	w.Model.WaitFor("krow-devasnu")
+}
+
+func TestRunSuspendsLikeAnyJob(t *testing.T) {
+	w := runWorld(t)
+	w.Setenv("PS1", "shell> ")
+	term := w.Terminal("bash", "--norc", "-i")
+	term.WaitFor("shell>")
+	term.Type(rig.Binary() + " run -- --permission-mode manual\n")
+	term.WaitIdle()
+	term.Type("\x1a")
+	term.WaitFor("Stopped")
+	rig.Contains(t, "the refusal", rig.Run(w.Command(rig.Binary(), "restart")).Stderr, "suspended")
+	term.Type("echo $((6 * 7))th; fg\n")
+	w.Eventually("the prompt box", func() bool { return term.PromptBox() != "" })
+	term.Ask("Back again.")
+	term.Submit("/exit")
+	term.WaitFor("42th")
+}
