@@ -60,7 +60,7 @@ func colourOf(line handover.Line) []color.Attribute {
 // Notice is the few lines that the person sees when an entry is delivered.
 func (b Brief) Notice(now time.Time, style Style, cut bool) string {
 	kind := "Handover"
-	if b.Automatic {
+	if b.Outcome == handover.Unfinished {
 		kind = "Unfinished work"
 	}
 	out := []string{fmt.Sprintf("%s (%s, %s)", style.paint("📋 "+kind+": "+b.Title(), color.Bold), b.ID, text.Age(b.Created, now))}

@@ -51,7 +51,7 @@ func TestFinishedWorkCostsOnePointer(t *testing.T) {
 	w := newWorld(t)
 	c := w.working(request, "upload.go")
 	c.reply("Done.")
-	w.expect(c.clear(), "that work was finished", "!upload.go")
+	w.expect(c.clear(), "ended normally", "!upload.go")
 	w.expect(c.clear(), "!takeover")
 }
 

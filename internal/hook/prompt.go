@@ -16,21 +16,26 @@ const (
 
 func (c *call) userPromptSubmit() error {
 	command, argument := c.ownCommand()
-	var unanswered session.Request
+	var notSaved string
 	record, err := c.update(func(r *session.Record) {
+		// What is typed during a turn comes here at once, under that turn's ID.
+		if c.in.PromptID != "" && c.in.PromptID == r.Turn && r.Asked != "" && r.State == session.Working {
+			return
+		}
+		if r.Asked == session.ByCommand && command != handoverCommand {
+			notSaved = project.NotSaved(r.Failure)
+		}
 		r.Enter(session.Working, c.now)
 		if r.Prompted.IsZero() {
 			r.Prompted = c.now
 		}
-		unanswered, r.Asked, r.Covered = r.Asked, "", false
+		r.Turn, r.TurnAt, r.Asked, r.Covered = c.in.PromptID, c.now, "", false
 		if command == handoverCommand {
-			r.Asked, r.AskedAt = session.ByCommand, c.now
+			r.Asked = session.ByCommand
 		}
 	})
 	c.fail(err)
-	if unanswered == session.ByCommand && command != handoverCommand {
-		c.out.tell(project.NotSaved)
-	}
+	c.out.tell(notSaved)
 	switch {
 	case command == handoverCommand && err != nil:
 		// The Stop hook learns from the record that this turn is a handover.

@@ -23,6 +23,9 @@ func (c *call) stop() error {
 	record, err := c.update(func(r *session.Record) {
 		r.Enter(session.Working, c.now)
 		r.Enter(session.Idle, c.now)
+		if r.Replied = c.now; r.Turn != c.in.PromptID { // a prompt typed ahead starts its turn with no hook
+			r.Turn, r.Covered = c.in.PromptID, false
+		}
 		if r.Released {
 			reclaim = r.Claims
 		}
@@ -34,7 +37,7 @@ func (c *call) stop() error {
 		}
 		if nudge {
 			r.Enter(session.Working, c.now)
-			r.Asked, r.AskedAt = session.ByNudge, c.now
+			r.Asked, r.TurnAt = session.ByNudge, c.now
 		}
 	})
 	// Unless the record says that it was sent, a nudge could repeat for ever.

@@ -26,6 +26,7 @@ const (
 type Input struct {
 	Event                string          `json:"hook_event_name"`
 	SessionID            string          `json:"session_id"`
+	PromptID             string          `json:"prompt_id"`
 	AgentID              string          `json:"agent_id"`
 	TranscriptPath       string          `json:"transcript_path"`
 	Cwd                  string          `json:"cwd"`

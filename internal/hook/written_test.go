@@ -9,7 +9,6 @@ import (
 
 	"takeover/internal/brief"
 	"takeover/internal/handover"
-	"takeover/internal/project"
 	"takeover/internal/safefile"
 	"takeover/internal/text"
 )
@@ -64,13 +63,13 @@ func TestHandoverThatCameToNothingIsReported(t *testing.T) {
 	c := w.terminal()
 	c.start()
 	c.turn("/handover", handoverReply)
-	w.expect(c.turn("/handover", "I would rather not.").SystemMessage, project.NotSaved)
+	w.expect(c.turn("/handover", "I would rather not.").SystemMessage, "No handover was saved")
 	c.prompt("/handover")
-	w.expect(c.prompt("something else").SystemMessage, project.NotSaved)
+	w.expect(c.prompt("something else").SystemMessage, "No handover was saved")
 	w.expectSilence(c.reply(handoverReply))
 	c.prompt("/handover")
 	c.end("clear")
-	w.expect(c.begin("clear").SystemMessage, project.NotSaved)
+	w.expect(c.begin("clear").SystemMessage, "No handover was saved")
 	if got := strings.Count(w.file(), handover.Heading); got != 1 {
 		t.Errorf("the file has %d entries", got)
 	}
@@ -242,4 +241,39 @@ func TestWorktreesAndSubfolders(t *testing.T) {
 	next := w.terminal()
 	next.cwd = second
 	w.expect(next.start(), "fix the lexer")
+}
+
+func TestPromptTypedDuringTheHandoverDoesNotLoseIt(t *testing.T) {
+	w := newWorld(t)
+	c := w.terminal()
+	c.start()
+	c.send(Input{Event: userPromptSubmit, PromptID: "one", Prompt: "/handover"})
+	w.expectSilence(c.send(Input{Event: userPromptSubmit, PromptID: "one", Prompt: "Thanks."}))
+	c.send(Input{Event: stop, PromptID: "one", LastAssistantMessage: handoverReply})
+	w.expectUnread(1)
+}
+
+func TestFailedHandoverNamesTheFailure(t *testing.T) {
+	w := newWorld(t)
+	c := w.terminal()
+	c.start()
+	c.prompt("/handover")
+	c.rateLimit()
+	w.expect(c.prompt("try again").SystemMessage, "rate_limit", "Type /handover")
+}
+
+func TestGitCleanDoesNotCostTheHandover(t *testing.T) {
+	w := newWorld(t)
+	c := w.terminal()
+	c.start()
+	c.turn("/handover", handoverReply)
+	w.git("clean", "-qfdx")
+	w.expect(c.clear(), "fix the lexer")
+
+	c.turn("/handover", handoverReply)
+	c.kill()
+	w.git("clean", "-qfdx")
+	next := w.terminal()
+	w.expect(next.start(), "archived copy", "!fix the lexer")
+	w.expect(next.prompt("/takeover").Specific.AdditionalContext, "fix the lexer")
 }

@@ -27,6 +27,9 @@ const (
 )
 
 const (
+	// logLag is how far the client's writes can trail its hooks.
+	logLag = 400 * time.Millisecond
+
 	maxSideFile    = 16 << 20
 	maxDirtyFiles  = 2000
 	minSupplement  = 1500
@@ -128,8 +131,12 @@ func (p *Project) capture(l *ledger, record *session.Record, patience Patience, 
 		return true, nil
 	}
 	facts, err := readFacts(l, record, patience.Transcript)
+	for facts != nil && trails(facts, record) && time.Since(record.Replied).Abs() < logLag {
+		time.Sleep(logLag / 10)
+		facts, err = readFacts(l, record, patience.Transcript)
+	}
 	if facts == nil {
-		return true, err
+		return now.Sub(record.Replied) > logLag, err
 	}
 	if gaveBack(facts, record) {
 		facts.Inherited = ""
@@ -141,6 +148,12 @@ func (p *Project) capture(l *ledger, record *session.Record, patience Patience, 
 		return false, err
 	}
 	return !facts.Partial, nil
+}
+
+// trails reports whether the log has yet to receive a turn that the hooks saw finish.
+func trails(facts *transcript.Facts, record *session.Record) bool {
+	return record.Replied.After(facts.Ended) && facts.Ended.After(record.Started) &&
+		(facts.Ending != transcript.Finished || facts.Ended.Before(record.TurnAt))
 }
 
 // gaveBack reports whether a session returned what it was given, and got no work done itself.

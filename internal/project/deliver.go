@@ -166,7 +166,9 @@ func whyPointed(delivery session.Delivery) string {
 	case session.PointOtherBranch:
 		return "it was made on another branch"
 	case session.PointFinished:
-		return "that work was finished"
+		return "that conversation ended normally"
+	case session.PointLost:
+		return handover.FileName + " has gone, and this is its archived copy"
 	case session.PointPlain:
 		return handover.FileName + " has no front matter"
 	}

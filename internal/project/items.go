@@ -116,7 +116,7 @@ func interleave(inFile, others []Item) []Item {
 // entry of session self is left out.
 func (p *Project) Waiting(self string, now time.Time) (Listing, error) {
 	listing, err := p.List(false)
-	if err == nil && len(listing.Items) == 0 {
+	if err == nil && !slices.ContainsFunc(listing.Items, func(i Item) bool { return !i.Automatic }) {
 		listing, err = p.List(true)
 	}
 	all := slices.DeleteFunc(listing.Items, func(i Item) bool { return i.Automatic && i.SessionID == self })
@@ -141,14 +141,15 @@ func (p *Project) Waiting(self string, now time.Time) (Listing, error) {
 	return listing, err
 }
 
-// newestOf prefers what a session wrote to what was captured of it.
+// newestOf prefers work to mere talk, and what a session wrote to what was captured of it.
 func newestOf(all []Item) Item {
+	newest := all[max(0, slices.IndexFunc(all, func(i Item) bool { return i.Outcome != handover.Talked }))]
 	for _, item := range all {
-		if !item.Automatic && item.SessionID == all[0].SessionID {
+		if !item.Automatic && item.SessionID == newest.SessionID {
 			return item
 		}
 	}
-	return all[0]
+	return newest
 }
 
 // ErrNoEntry means that no entry has such an ID.

@@ -40,6 +40,8 @@ func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, body 
 
 func stoppedMidWork(facts *transcript.Facts, record *session.Record, now time.Time) bool {
 	switch {
+	case record.Replied.After(facts.Ended): // whatever a trailing log says
+		return false
 	case record.Failure != "", facts.Ending == transcript.Failed:
 		return true
 	case record.Cleared: // the person chose to, even if Esc left no trace in the log

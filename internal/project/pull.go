@@ -27,7 +27,7 @@ func (p *Project) Describe(items []Item) {
 }
 
 // Pull delivers one entry into a running session, and claims it. With no ID it
-// takes the newest that is waiting.
+// takes the one that the session was pointed to, else the newest that is waiting.
 func (p *Project) Pull(record *session.Record, id string, now time.Time) (*Delivery, error) {
 	item, here, err := p.choose(record, id, now)
 	if err != nil {
@@ -44,7 +44,7 @@ func (p *Project) Pull(record *session.Record, id string, now time.Time) (*Deliv
 	out.Briefs = []Delivered{delivered}
 	_, err = session.Update(record.ID, func(r *session.Record) {
 		r.Receive([]string{delivered.ID}, delivered.unread)
-		r.Prompted = now
+		r.Prompted, r.Offered = now, ""
 	})
 	out.fail(err)
 	out.Unmarked = unmarked(p.markClaims(l, delivered.unread, true, now))
@@ -55,6 +55,11 @@ func (p *Project) Pull(record *session.Record, id string, now time.Time) (*Deliv
 func (p *Project) choose(record *session.Record, id string, now time.Time) (item Item, here bool, err error) {
 	if id != "" {
 		return p.FindAnywhere(id)
+	}
+	if record.Offered != "" {
+		if item, err := p.Find(record.Offered); err == nil {
+			return item, true, nil
+		}
 	}
 	waiting, err := p.Waiting(record.ID, now)
 	if err != nil {

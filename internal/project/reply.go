@@ -9,11 +9,18 @@ import (
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
 	"takeover/internal/session"
+	"takeover/internal/text"
 	"takeover/internal/transcript"
 )
 
-// NotSaved tells the person that /handover came to nothing.
-const NotSaved = "No handover was saved: /handover was interrupted, or its reply had no “" + handover.Heading + "” heading."
+// NotSaved tells the person that /handover came to nothing. failure is the API's, if it had one.
+func NotSaved(failure string) string {
+	cause := "it was interrupted, or its reply had no “" + handover.Heading + "” heading"
+	if failure != "" {
+		cause = "the API failed (" + text.Printable(failure) + ")"
+	}
+	return "No handover was saved by /handover: " + cause + ". Type /handover to try again."
+}
 
 // SaveReply saves the handover that a session was asked for, taking it from
 // reply or else from the transcript. It returns what to tell the person.
@@ -21,7 +28,7 @@ func (p *Project) SaveReply(record *session.Record, asked session.Request, reply
 	body, ok := handoverIn(reply, record)
 	if !ok {
 		if asked == session.ByCommand {
-			notice = NotSaved
+			notice = NotSaved("")
 		}
 		return notice, nil
 	}
@@ -50,7 +57,7 @@ func handoverIn(reply string, record *session.Record) (string, bool) {
 		return body, true
 	}
 	// The log trails: until this turn is in it, its last reply is an earlier turn's.
-	if tail, err := transcript.ReadTail(record.Transcript); err != nil || tail.Interrupted || reply != "" && tail.Answered.Before(record.AskedAt) {
+	if tail, err := transcript.ReadTail(record.Transcript); err != nil || tail.Interrupted || reply != "" && tail.Answered.Before(record.TurnAt) {
 		return "", false
 	}
 	logged, _ := transcript.LastReply(record.Transcript)

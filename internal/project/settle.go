@@ -83,6 +83,7 @@ func (p *Project) Reclaim(ids []string, now time.Time) error {
 type census struct {
 	previous *session.Record // just cleared or restarted in this terminal
 	running  map[string]*session.Record
+	stopped  []*session.Record // since the last start
 }
 
 // sweep settles the listed sessions that have stopped, and takes them off the list.
@@ -115,6 +116,7 @@ func (p *Project) sweep(l *ledger, a Arrival, out *Delivery) census {
 			kept = append(kept, id)
 			continue
 		}
+		found.stopped = append(found.stopped, other)
 		left := time.Until(deadline)
 		if l.err != nil || left <= 0 || !p.finish(l, other, a, Patience{left, min(left, time.Second)}, out) ||
 			other.Cleared && !a.succeeds(other) && a.Now.Sub(other.Since).Abs() < awaitSuccessor {
@@ -148,8 +150,8 @@ func (p *Project) recoverReply(record *session.Record, now time.Time, out *Deliv
 	}
 	tail, _ := transcript.ReadTail(record.Transcript)
 	body, ok := handoverIn("", record)
-	if !ok || tail.Answered.Before(record.AskedAt) {
-		out.Notices = append(out.Notices, NotSaved)
+	if !ok || tail.Answered.Before(record.TurnAt) {
+		out.Notices = append(out.Notices, NotSaved(record.Failure))
 		return
 	}
 	written, err := p.Write(handover.Entry{SessionID: record.ID, Body: body}, now)

@@ -66,11 +66,11 @@ func (p *Project) Begin(a Arrival) *Delivery {
 	if others.previous != nil {
 		start.Previous = others.previous.ID
 	}
-	candidates := slices.Concat(writtenCandidates(file, a, others, out), automaticCandidates(l, others))
+	candidates := slices.Concat(writtenCandidates(file, a, others, out), p.lostCandidates(file, others), automaticCandidates(l, others))
 	composer := composer{surveyor: survey, ledger: l, arrival: a, out: out}
 	composer.compose(session.Plan(start, candidates))
 
-	claimErr := p.claim(l, a, others, out.Briefs)
+	claimErr := p.claim(l, a, others, out)
 	out.fail(errors.Join(claimErr, l.save()))
 	out.Unmarked = unmarked(p.markDelivered(l, file, lockErr, out.Briefs, a.Now))
 	return out
@@ -112,6 +112,21 @@ func writtenCandidates(file *handover.File, a Arrival, others census, out *Deliv
 	return candidates
 }
 
+// lostCandidates are what sessions that just stopped wrote into a file that has
+// gone since, as an ignored one does at "git clean".
+func (p *Project) lostCandidates(file *handover.File, others census) []session.Candidate {
+	if file == nil || !file.Modified.IsZero() {
+		return nil
+	}
+	var candidates []session.Candidate
+	for _, record := range slices.Backward(others.stopped) {
+		if entry, ok := p.writtenBy(record); ok {
+			candidates = append(candidates, session.Candidate{Entry: entry, Lost: true})
+		}
+	}
+	return candidates
+}
+
 func automaticCandidates(l *ledger, others census) []session.Candidate {
 	candidates := make([]session.Candidate, len(l.Offers))
 	for i, o := range l.Offers {
@@ -126,12 +141,12 @@ func automaticCandidates(l *ledger, others census) []session.Candidate {
 
 // claim records what a session was given before any flag changes, so that a
 // kill between the two loses nothing.
-func (p *Project) claim(l *ledger, a Arrival, others census, briefs []Delivered) error {
-	if a.Session.ID == "" || len(briefs) == 0 {
+func (p *Project) claim(l *ledger, a Arrival, others census, out *Delivery) error {
+	if a.Session.ID == "" || len(out.Briefs)+len(out.Pointers) == 0 || a.Session.Headless {
 		return nil
 	}
 	var claims, began []string
-	for _, b := range briefs {
+	for _, b := range out.Briefs {
 		began, claims = append(began, b.ID), append(claims, b.unread...)
 		// A claim that another terminal has not used yet moves here, or its release would undo ours.
 		for id, other := range others.running {
@@ -143,8 +158,11 @@ func (p *Project) claim(l *ledger, a Arrival, others census, briefs []Delivered)
 			}
 		}
 	}
-	l.list(a.Session.ID)
-	_, err := session.Update(a.Session.ID, func(r *session.Record) { r.Receive(began, claims) })
+	_, err := session.Update(a.Session.ID, func(r *session.Record) {
+		if r.Receive(began, claims); len(out.Pointers) > 0 {
+			r.Offered = out.Pointers[0].ID
+		}
+	})
 	return err
 }
 

@@ -40,6 +40,7 @@ type Candidate struct {
 	handover.Entry
 	Automatic bool
 	Running   bool // its session has not stopped
+	Lost      bool // its file has gone, so it comes from the archive
 }
 
 // Delivery is what becomes of a candidate: all of it, nothing, or a pointer for some reason.
@@ -56,6 +57,7 @@ const (
 	PointOtherBranch Delivery = "branch"
 	PointFinished    Delivery = "finished"
 	PointPlain       Delivery = "plain"
+	PointLost        Delivery = "lost"
 	PointNoRoom      Delivery = "no-room"
 )
 
@@ -79,7 +81,7 @@ func Plan(start Start, candidates []Candidate) []Decision {
 		delivery := start.decide(c, &taken)
 		// Both kinds from one session make one brief, under the written entry.
 		if c.Automatic && slices.ContainsFunc(decisions, func(d Decision) bool {
-			return !d.Automatic && d.SessionID == c.SessionID
+			return !d.Automatic && d.SessionID == c.SessionID && d.Delivery != PointLost
 		}) {
 			continue
 		}
@@ -117,6 +119,8 @@ func (s Start) decide(c Candidate, taken *turns) Delivery {
 		return s.decideAutomatic(c, taken)
 	case s.Source == Clear && s.follows(c) && !s.Headless:
 		return InFull
+	case c.Lost && !s.continues():
+		return PointLost
 	case c.Read, c.Plain && s.continues():
 		return Nothing
 	case s.Headless:

@@ -55,16 +55,20 @@ type Record struct {
 	Cleared   bool      `json:"cleared,omitempty"`
 	Restarted bool      `json:"restarted,omitempty"`
 
+	Turn    string    `json:"turn,omitempty"` // the client's ID of the latest one
+	TurnAt  time.Time `json:"turn_at,omitzero"`
+	Replied time.Time `json:"replied,omitzero"` // when that turn finished, if it has
+
 	// Claims are entries delivered to this session that no model has answered yet.
 	Claims   []string  `json:"claims,omitempty"`
 	Prompted time.Time `json:"prompted,omitzero"`  // first, since the claims were made
 	Released bool      `json:"released,omitempty"` // the claims were given back
-	Began    []string  `json:"began,omitempty"`    // every entry delivered to it
+	Began    []string  `json:"began,omitempty"`    // the last entries delivered to it
+	Offered  string    `json:"offered,omitempty"`  // the entry it was pointed to
 
-	Asked   Request   `json:"asked,omitempty"`
-	AskedAt time.Time `json:"asked_at,omitzero"`
-	Wrote   string    `json:"wrote,omitempty"`   // the ID of its latest written entry
-	Covered bool      `json:"covered,omitempty"` // no prompt has followed that entry
+	Asked   Request `json:"asked,omitempty"`
+	Wrote   string  `json:"wrote,omitempty"`   // the ID of its latest written entry
+	Covered bool    `json:"covered,omitempty"` // no prompt has followed that entry
 
 	Nudged     bool `json:"nudged,omitempty"`      // in this context window
 	Deferred   bool `json:"deferred,omitempty"`    // a compaction, in this context window
@@ -82,7 +86,7 @@ func (r *Record) Enter(state State, now time.Time) {
 	}
 	if state == Working {
 		r.Failure, r.Cleared, r.Restarted = "", false, false
-		r.Worked, r.Settled = true, false
+		r.Worked, r.Settled, r.Replied = true, false, time.Time{}
 	}
 }
 

@@ -61,7 +61,7 @@ func (r *Record) Status(now time.Time) Status {
 		status.State, status.Detail, status.Since = ActivityWaiting, "interrupted", logged
 	case r.State == Waiting && logged.Sub(r.Since) < logLag:
 		status.State, status.Detail = ActivityWaiting, "a dialog is open"
-	case busy:
+	case busy, tail.Answered.Sub(r.Since) > logLag: // a prompt typed ahead starts its turn with no hook
 		status.State = ActivityWorking
 	default:
 		status.State = ActivityWaiting
