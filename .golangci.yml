@@ -7,7 +7,7 @@ linters:
   enable: [bodyclose, errorlint, gocritic, misspell, nolintlint, unconvert, usestdlibvars]
   settings:
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, mosquitto]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

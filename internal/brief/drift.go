@@ -15,13 +15,14 @@ const (
 
 // Drift is what has moved since an entry was made.
 type Drift struct {
-	Checked bool     // false for an entry of another project
-	Branch  string   // the current one, if it is another
-	Moved   bool     // HEAD is another commit
-	Commits []string // the new ones, newest first
-	More    bool     // there are further commits
-	Changed []string // files that the entry names
-	Gone    []string
+	Checked  bool     // false for an entry of another project
+	Branch   string   // the current one, if it is another
+	Detached bool     // the entry was made on a branch, and HEAD is on none
+	Moved    bool     // HEAD is another commit
+	Commits  []string // the new ones, newest first
+	More     bool     // there are further commits
+	Changed  []string // files that the entry names
+	Gone     []string
 }
 
 // Summary is the drift in a few words, or "" if there is none.
@@ -49,6 +50,9 @@ func (d Drift) parts(named bool) []string {
 	}
 	if d.Branch != "" {
 		parts = append(parts, "the branch is now "+label(d.Branch))
+	}
+	if d.Detached {
+		parts = append(parts, "HEAD is now detached")
 	}
 	if d.Moved && len(d.Commits) == 0 {
 		parts = append(parts, "HEAD is another commit")

@@ -76,7 +76,7 @@ func choose(lines []handover.Line, room int) []bool {
 	kept := make([]bool, len(lines))
 	broken := map[int]bool{} // code with a line missing from its middle would mislead
 	for _, p := range pieces {
-		wanted, cost := append(p.needs[:len(p.needs):len(p.needs)], p.index), 0
+		wanted, cost := slices.Concat(p.needs, []int{p.index}), 0
 		for _, i := range wanted {
 			if !kept[i] {
 				cost += text.Units(lines[i].Text) + 1 + min(lines[i].Level, 1)

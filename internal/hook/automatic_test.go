@@ -88,6 +88,14 @@ func TestAnotherBranchGetsAPointer(t *testing.T) {
 	w.expect(w.terminal().start(), "upload.go")
 }
 
+func TestSecretsInAnAutomaticEntryAreCountedAtDelivery(t *testing.T) {
+	w := newWorld(t)
+	w.working("Deploy the uploader, and log in to postgres://app:Xk29fjq8Lm@db/main first", "upload.go").kill()
+	out := w.terminal().begin("startup")
+	w.expect(out.SystemMessage, "redacted", "!Xk29")
+	w.expect(out.Specific.AdditionalContext, "postgres://app:[REDACTED", "!Xk29")
+}
+
 func TestShellChangesComeFromGit(t *testing.T) {
 	w := newWorld(t)
 	w.write("older.txt", "")
@@ -252,6 +260,10 @@ func TestStatus(t *testing.T) {
 	expect(session.ActivityWorking)
 	c.send(Input{Event: permissionRequest})
 	expect(session.ActivityWaiting)
+	report := filepath.Join(w.home, ".claude", "sessions", fmt.Sprint(c.process.Process.Pid, ".json"))
+	w.write(report, `{"status": "busy"}`)
+	expect(session.ActivityWorking)
+	w.must(os.Remove(report))
 	c.rateLimit()
 	c.send(Input{Event: notification, NotificationType: "idle_prompt"})
 	expect(session.ActivityRateLimited)

@@ -182,6 +182,9 @@ func (s *surveyor) prepare(automatics shelf, item Item) Delivered {
 	if !item.Read && !item.Plain {
 		delivered.unread = []string{item.ID}
 	}
+	if item.Automatic { // nobody was there to tell when it was captured
+		delivered.Secrets = strings.Count(item.Body, "[REDACTED:")
+	}
 	id := handover.AutomaticID(item.SessionID)
 	if after, err := safefile.ReadLimited(automatics.path(id, afterExtension), maxSideFile); err == nil {
 		s.join(&delivered, automatics, strings.TrimSpace(string(after)))

@@ -33,7 +33,7 @@ func (p *Project) surveyor() *surveyor {
 func (s *surveyor) drift(entry handover.Entry) brief.Drift {
 	drift := brief.Drift{Checked: true}
 	if entry.Branch != "" && entry.Branch != s.head.Branch {
-		drift.Branch = s.head.Branch
+		drift.Branch, drift.Detached = s.head.Branch, s.head.Branch == "" && s.InGit()
 	}
 	var history repo.History
 	if a, b := entry.Commit, s.head.Commit; a != "" && b != "" && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a) {

@@ -84,6 +84,8 @@ func whyStopped(record *session.Record) string {
 		return "an API failure (" + record.Failure + ")"
 	case record.Restarted:
 		return "it was restarted as a new conversation"
+	case record.State == session.Waiting && record.Dead(time.Now()):
+		return "the client was killed after asking for permission, so its last step may never have run"
 	case record.Dead(time.Now()):
 		return "the client was killed or crashed"
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -37,8 +38,7 @@ type Status struct {
 	Launch    string    `json:"launch,omitempty"`
 }
 
-// Status works out what the session is doing now. No hook reports an Esc or an
-// answered dialog, so the end of the transcript corrects the record.
+// Status works out what the session is doing now.
 func (r *Record) Status(now time.Time) Status {
 	status := Status{SessionID: r.ID, Project: r.Root, Branch: r.Branch, Since: r.Since, PID: r.Process.PID, Launch: r.Tag}
 	tail, _ := transcript.ReadTail(r.Transcript) // none exists before the first prompt
@@ -48,7 +48,7 @@ func (r *Record) Status(now time.Time) Status {
 	if info, err := os.Stat(r.Transcript); err == nil && info.ModTime().After(logged) {
 		logged = info.ModTime()
 	}
-	switch busy := r.State == Working || r.State == Waiting; {
+	switch {
 	case r.State == Ended:
 		status.State = ActivityEnded
 	case r.Dead(now):
@@ -57,16 +57,30 @@ func (r *Record) Status(now time.Time) Status {
 		status.State = ActivityRateLimited
 	case r.State == Failed:
 		status.State, status.Detail = ActivityFailed, r.Failure
-	case busy && tail.Interrupted && logged.After(r.Since):
-		status.State, status.Detail, status.Since = ActivityWaiting, "interrupted", logged
-	case r.State == Waiting && logged.Sub(r.Since) < logLag:
-		status.State, status.Detail = ActivityWaiting, "a dialog is open"
-	case busy, tail.Answered.Sub(r.Since) > logLag: // a prompt typed ahead starts its turn with no hook
-		status.State = ActivityWorking
 	default:
-		status.State = ActivityWaiting
+		state := cmp.Or(Reported(r.Process.PID), r.inferred(tail, logged))
+		if status.State = ActivityWaiting; state == Working {
+			status.State = ActivityWorking
+		} else if state == Waiting {
+			status.Detail = "a dialog is open"
+		}
+		if state == Idle && r.State != Idle {
+			status.Since = logged
+		}
 	}
 	return status
+}
+
+// inferred corrects the record from the end of the transcript, last written at
+// logged, for clients that do not report their state.
+func (r *Record) inferred(tail transcript.Tail, logged time.Time) State {
+	switch {
+	case tail.Interrupted && logged.After(r.Since):
+		return Idle
+	case r.State == Waiting && logged.Sub(r.Since) > logLag, tail.Answered.Sub(r.Since) > logLag:
+		return Working
+	}
+	return r.State
 }
 
 // Statuses returns the sessions that are open, and those that stopped in the
