@@ -61,6 +61,7 @@ var surePlaces = []string{
 	"postgres://admin:§@db.internal:5432/app", "redis://:§@localhost", "接続先はmysql://root:§@db/appです", `https:\/\/bob:§@example.com`,
 	"smtp://bob@example.com:§@mail.example.com", "root:§@tcp(db:3306)/app", "curl -u admin:§ https://example.com", `curl -s --user "admin:§" x`,
 	"curl https://example.com \\\n  -u 'bob:§'", "mysql -u root -p§ app", "docker exec db mysqldump -uroot -p'§' app", "sshpass -p § ssh -p 2222 host",
+	"db_password=§ ./run", "kubectl create secret generic db --from-literal=password=§ -n a",
 	"docker login -u bob -p § registry", "redis-cli -h cache -a § ping", "sqlcmd -S db -U sa -P '§'",
 }
 
@@ -70,6 +71,7 @@ var loosePlaces = []string{
 	"password = §", "(user: bob, password: §)", "| Password | § |", "パスワード: §", "パスワード：§を使う", "DBのパスワードは§です", "パスワード＝　§", "PW: §", "密码：§",
 	"machine example.com login bob password §", "ENV DB_PASSWORD §", "requirepass §", `define('DB_PASSWORD', '§');`, `if password == "§" {`, "client_secret: §",
 	"password: >-\n  §\n", "Authorization: Bearer §", `setPassword("§")`,
+	"openssl rsa -passin pass:§ -in k.pem", "the password for the admin user is §", "credentials: admin:§",
 }
 
 // Places where a generated value is a credential.
@@ -81,6 +83,8 @@ var tokenPlaces = []string{
 	"Authorization: §", `-H "Authorization: Bearer §" -d x`, `{"Authorization": "Token §"}`, "proxy-authorization: basic §\r\n", "send Bearer § with it",
 	`req.Header.Set("Authorization", "Bearer §")`, "-H 'X-Api-Key: §'", "PRIVATE-TOKEN: §", "Cookie: theme=dark; sid=§; lang=en", "Set-Cookie: id=§; Path=/; HttpOnly",
 	"curl -b 'session=§' x", "curl https://example.com -u §:", "AccountName=a;AccountKey=§;EndpointSuffix=x", "const API_KEY =\n  \"§\";",
+	"The API key for staging is §", `Authorization: Digest username="a", response="§"`, "ALERT_WEBHOOK_URL=https://example.com/in/§",
+	"Authorization: AWS4-HMAC-SHA256 Credential=a/b, SignedHeaders=host, Signature=§",
 }
 
 func TestNamedValues(t *testing.T) {
@@ -116,6 +120,11 @@ func TestAwkwardValues(t *testing.T) {
 		{`password = "§"`, `a\"b9#k`},
 		{"password: §\n", "pq7#(x&Lm,2"},
 		{"DB_PASSWORD=§", "123456"},
+		{`{"password": §}`, "12345678"},
+		{"use password: § here", "pässwörd1"},
+		{"use password: § here", "Adm1nPass"},
+		{"PASSWORD = §\n", "correct-horse-battery"},
+		{"SLACK_WEBHOOK=https://hooks.slack.com/services/§", "T01/B02/" + g.text(base62, 24)},
 		{"暗証番号：§です", "4821"},
 		{"postgres://bob:§@db/app", "p@ss#1"},
 		{"postgres://bob:§@db/app", "ab/cd+9Z="},
@@ -216,6 +225,8 @@ func ordinaryTexts() []string {
 		`["password", "email"]`, `"password": "Password is required"`, `PASSWORD = "password"`, `credentials: "same-origin"`, "Token::Identifier2", "key={item.id}", `token: "identifier"`,
 		`append(env, "PWD="+cmd.Dir, "A=1")`, "Pass `--no-allow-scripts-pin` to it", `auth := &transporthttp.TokenAuth{Token: t}`, "c.PrivateKey = testRSAPSS2048PrivateKey",
 		"via the --username and --password options", `"Bearer resource_metadata=" + url`, "splitpasswd('user+1:a+b')",
+		"Forgot password PROJ-1234", "Reset password: issue#42", "tests pass: " + commit, "auth: " + commit, "token: 0x" + commit, "login page -p 8080",
+		"SIOCGTOKEN = -0x3f879678", `GH_TOKEN="github_pat_xxxx"`, "passphrase: &lt;string2&gt;",
 		"STRIPE_KEY=pk_live_" + g.text(base62, 24),
 		"postgres://user:password@localhost/db", "postgres://u:${PASS}@db", "postgres://u:<password>@db", "http://localhost:3000/@scope/pkg", "ssh://git@example.com:22/a.git",
 		"https://example.com:8443/u?mail=a@example.com", "mysql -u root -p app", "mkdir -p build2024", "docker run --name mysql -p3306:3306 mysql", "docker run -u 1000:1000 x",

@@ -82,7 +82,10 @@ func findLogin(s string, login span) span {
 
 // inCommand reports whether one of commands is the nearest program named before at.
 func inCommand(s string, at int, commands wordList) bool {
-	const otherPrograms wordList = " ssh scp sftp rsync mkdir cp docker psql "
+	const (
+		otherPrograms wordList = " ssh scp sftp rsync mkdir cp docker psql "
+		loginPrograms wordList = " docker podman buildah skopeo registry az acr oc cf "
+	)
 	for limit := max(0, at-2*window); at > limit; at-- {
 		switch c := s[at-1]; {
 		case c == '\n' && !strings.HasSuffix(strings.TrimSuffix(s[:at-1], "\r"), `\`), c == '`':
@@ -92,7 +95,9 @@ func inCommand(s string, at int, commands wordList) bool {
 		case isAlnum(c):
 			start := runStart(s, at, "")
 			if before := byteAt(s, start-1); oneOf(byteAt(s, at), " -_") && !oneOf(before, "-_.=") && !isUpper(s[start]) {
-				if commands.has(s[start:at]) || before == '\\' && commands.has(s[start+1:at]) {
+				if s[start:at] == "login" && !loginPrograms.has(lastWord(s[:start])) {
+					return false
+				} else if commands.has(s[start:at]) || before == '\\' && commands.has(s[start+1:at]) {
 					return true
 				} else if otherPrograms.has(s[start:at]) {
 					return false

@@ -50,7 +50,7 @@ func weigh(text string) evidence {
 	switch {
 	case digits+letters == 0, digits > 0 && len(text) <= 13 && technicalWords.has(first), isQuantity(text):
 		return harmless
-	case len(text) < 6 || letters == 0 || strings.Contains(text, " "):
+	case len(text) < 6 || letters == 0 || strings.Contains(text, " ") || isTicket(text, first):
 		return words
 	case strings.ContainsAny(text[1:], "!@#$%^&*+"), isRandom(text) && len(text) >= 8:
 		return mixed
@@ -88,12 +88,13 @@ func isPlaceholder(text string) bool {
 // isPublic recognises flags, and keys that are meant to be seen.
 func isPublic(text string) bool {
 	return prefixLength(text, "pk_live_", "pk_test_", "sb_publishable_", "phc_", "ssh-", "mfkwew", "miibijan", "sha256:", "sha512-") > 0 ||
-		strings.HasPrefix(text, "--") && count(text, isUpper) == 0
+		strings.HasPrefix(text, "--") && count(text, isUpper) == 0 ||
+		prefixLength(text, "0x", "-0x") > 0 && (len(text) <= 19 || len(text) == 42) // a constant, an Ethereum address
 }
 
 func isMasked(text string) bool {
 	return strings.Contains(text, "xxxxx") || strings.Contains(text, "XXXXX") || strings.Contains(text, "***") ||
-		strings.Trim(text, "xX0-_") == ""
+		strings.HasSuffix(text, "xxxx") || strings.HasSuffix(text, "_xxx") || strings.HasSuffix(text, "-xxx") || strings.Trim(text, "xX0-_") == ""
 }
 
 // isLocation recognises paths and URLs. Base64 holds slashes too, but no words between them.
@@ -121,6 +122,13 @@ func isReference(text string) bool {
 	return dot > 0 && !isDigit(byteAt(text, dot+1)) && !isDigit(text[0]) && runEnd(text, 0, "_.?-") >= len(strings.TrimSuffix(text, "!"))
 }
 
+// isTicket recognises PROJ-123 and issue#45, given their first word.
+func isTicket(text, first string) bool {
+	rest, ok := strings.CutPrefix(text, first)
+	return ok && len(rest) > 1 && all(rest[1:], isDigit) &&
+		(rest[0] == '-' && all(first, isUpper) || rest[0] == '#' && wordList(" issue pr bug ").has(first))
+}
+
 // isQuantity recognises counts, sizes, dates and versions: 12,345, 200k, 3600s, v1.2.3.
 func isQuantity(text string) bool {
 	const units wordList = " k m b s h d ms kb mb px min sec bit bits bytes chars char digit days tokens "
@@ -140,5 +148,5 @@ func isExpression(text string, next byte) bool {
 		return false
 	}
 	return oneOf(text[len(text)-1], ")]}>([{") || oneOf(next, "\"'`,\\") || start > 0 ||
-		strings.Contains(text[:end], ".") || !isRandom(text[:end]) && end > 3
+		strings.ContainsAny(text[:end], "._") || !isRandom(text[:end]) && end > 3
 }

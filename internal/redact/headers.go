@@ -7,6 +7,9 @@ import (
 
 // findAfterScheme judges what follows Bearer, Basic or the like at the start of a value.
 func findAfterScheme(s string, at int) (secret span, hasScheme bool) {
+	if prefixLength(s[at:], "digest ", "aws4-hmac-sha256 ") > 0 {
+		return findSignature(s, at), true
+	}
 	scheme := prefixLength(s[at:], "bearer ", "basic ", "token ", "bot ", "apikey ", "api-key ", "key ", "oauth ", "negotiate ", "ntlm ", "ssws ", "splunk ")
 	if scheme == 0 {
 		return span{}, false
@@ -18,6 +21,19 @@ func findAfterScheme(s string, at int) (secret span, hasScheme bool) {
 		return value.whole(s, "token"), true
 	}
 	return span{}, true
+}
+
+// findSignature picks the proof out of a header whose other parameters are public.
+func findSignature(s string, at int) span {
+	line, _, _ := strings.Cut(clip(s[at:], 2*window), "\n")
+	for _, parameter := range [...]string{"response=", "Signature="} {
+		if found := strings.Index(line, parameter); found >= 0 {
+			if value := readValue(s, at+found+len(parameter), false); weigh(s[value.start:value.end]) >= random {
+				return value.whole(s, "token")
+			}
+		}
+	}
+	return span{}
 }
 
 func isBasicLogin(text string) bool {

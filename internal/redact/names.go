@@ -2,95 +2,6 @@ package redact
 
 import "strings"
 
-// sensitivity is how surely a name says that its value is secret.
-type sensitivity uint8
-
-const (
-	public sensitivity = iota
-	vague              // key: as often an index as a credential
-	likely             // STRIPE_KEY, auth, TOKEN_FOR_CI
-	token              // token, api_key: also the words of parsers and models
-	secret             // also the name of a stored secret
-	password
-	cookieJar
-)
-
-// keyword is the telling word of a name or label, in lower case.
-type keyword struct {
-	word        string
-	sensitivity sensitivity
-	wholeWord   bool // it also ends other words: bypass, monkey
-}
-
-var keywords = [...]keyword{
-	{"password", password, false},
-	{"passwd", password, false},
-	{"passphrase", password, false},
-	{"passcode", password, false},
-	{"requirepass", password, true},
-	{"storepass", password, false},
-	{"keypass", password, true},
-	{"sshpass", password, true},
-	{"identified by", password, true},
-	{"pass", token, true},
-	{"pwd", secret, true},
-	{"pw:", secret, true},
-	{"pw=", secret, true},
-	{"pw：", secret, true},
-	{"psk", secret, true},
-	{"secret", secret, false},
-	{"token", token, false},
-	{"authorization", token, true},
-	{"bearer", token, true},
-	{"apikey", token, false},
-	{"accesskey", token, false},
-	{"secretkey", secret, false},
-	{"privatekey", token, false},
-	{"key", vague, true},
-	{"auth", likely, true},
-	{"credentials", likely, true},
-	{"credential", likely, true},
-	{"sessionid", vague, false},
-	{"sessid", likely, false},
-	{"signature=", vague, true},
-	{"sig=", vague, true},
-	{"_pat", likely, false},
-	{"salt", vague, true},
-	{"cookie", cookieJar, true},
-	{"パスワード", password, false},
-	{"パスフレーズ", password, false},
-	{"パスコード", password, false},
-	{"暗証番号", password, false},
-	{"シークレット", secret, false},
-	{"トークン", token, false},
-	{"キー", vague, false},
-	{"秘密鍵", token, false},
-	{"認証情報", likely, false},
-	{"密码", password, false},
-	{"密碼", password, false},
-	{"密钥", token, false},
-	{"金鑰", token, false},
-	{"令牌", token, false},
-	{"비밀번호", password, false},
-}
-
-const (
-	// Before "key", these make it a credential.
-	credentialKinds wordList = " api access private priv auth signing encryption master license licence account app application " +
-		"role client consumer subscription admin deploy jwt hmac webhook shared preshared crypto aes "
-	// Before "key" or "token", these make it something else.
-	harmlessKinds wordList = " public pub publishable site host cache primary foreign sort partition idempotency row object map " +
-		"storage routing query translation gpg next page continuation cursor sync max min eos bos pad unk sep cls mask " +
-		"stop start end design cancel cancellation first last per "
-	// After the keyword, these leave a name's meaning as it was.
-	neutralTails wordList = " value val plain plaintext raw str string text base b hex data old new prod production dev test " +
-		"staging stage local live confirm confirmation "
-	// After the keyword, these make it a fact about a secret.
-	harmlessTails wordList = " id ids name file path dir url uri endpoint type hash hashed digest sha md fingerprint thumbprint " +
-		"arn ref version address addr identifier count size length len prefix header field label pattern regex policy " +
-		"public pub algorithm method chars alphabet commit mint program "
-)
-
 // name is an identifier, flag or label that holds a keyword.
 type name struct {
 	start, end  int
@@ -136,6 +47,9 @@ func startsWithPlainWord(s string) bool {
 
 // refine adjusts the keyword's sensitivity by the words around it.
 func (k *keyword) refine(before, whole, tail string) sensitivity {
+	if k.sensitivity >= cookieJar {
+		return k.sensitivity
+	}
 	level, previous := k.sensitivity, lastWord(before)
 	isVariable := count(whole, isLower) == 0 && strings.Contains(whole, "_")
 	switch isKey := k.word == "key" || k.word == "キー"; {
@@ -147,14 +61,14 @@ func (k *keyword) refine(before, whole, tail string) sensitivity {
 		level = token
 	case level == vague && isVariable:
 		level = likely
-	case k.word == "pass" && (isVariable || wordList(" db smtp mail admin user root ftp ").has(previous)):
+	case k.word == "pass" && (isVariable || wordList(" db smtp mail admin user root ftp passin passout ").has(previous)):
 		level = password
 	}
 	for word, rest := cutWord(tail); word != ""; word, rest = cutWord(rest) {
 		switch {
 		case harmlessTails.has(word):
 			return public
-		case !isDigit(word[0]) && !neutralTails.has(word) && level != cookieJar:
+		case !isDigit(word[0]) && !neutralTails.has(word):
 			level = min(level, likely)
 		}
 	}
@@ -177,8 +91,15 @@ func needed(level sensitivity, form form) evidence {
 func findValue(s string, n name, link link) span {
 	inQuery := oneOf(byteAt(s, n.start-1), "?&")
 	value := readValue(s, link.end, inQuery)
-	if n.sensitivity == cookieJar {
+	switch {
+	case n.sensitivity == cookieJar:
 		return findCookies(s, value.start)
+	case n.sensitivity == hookURL:
+		return findSecretPath(s, value.span)
+	case containsFold(s[n.start:n.end], "credential") && link.form <= loose:
+		if login := findLogin(s, value.span); login.found() && weigh(s[login.start:login.end]) >= mixed {
+			return login
+		}
 	}
 	if found, hasScheme := findAfterScheme(s, value.start); hasScheme && link.form != adjacent {
 		return found
@@ -211,8 +132,10 @@ func isOrdinary(s string, n name, v value, form form, evidence evidence) bool {
 	switch {
 	case !v.quoted && isExpression(text, byteAt(s, v.end)):
 		return true
-	case isCode && (secretWords.has(lastWord(text)) || evidence < random && secretWords.hasAny(text) && count(text, isDigit) < 2):
+	case isCode && namesSecret(text, evidence) && (n.sensitivity != password || count(text, isDigit) < 2):
 		return true
+	case isHash(text) && n.sensitivity < password && !strings.ContainsAny(s[n.end:v.start], `"'=`) && wordList(" pass auth ").has(named):
+		return true // "tests pass: <commit>"
 	case evidence >= random:
 		return false
 	case len(text) < 4 && !v.quoted, n.sensitivity == token && (len(text) < 6 || evidence == words && len(text) < 10):
@@ -232,4 +155,14 @@ func isOrdinary(s string, n name, v value, form form, evidence evidence) bool {
 	}
 	return proseWords.has(text) || passwordWords.has(text) || secretWords.has(lastWord(text)) && !secretWords.has(text) ||
 		!v.quoted && (strings.HasSuffix(text, "ed") || strings.HasSuffix(text, "ing"))
+}
+
+// namesSecret tells newPassword2, a variable, from Adm1nPass, a password.
+func namesSecret(identifier string, evidence evidence) bool {
+	for i := range len(identifier) {
+		if isDigit(identifier[i]) && isLower(byteAt(identifier, i+1)) {
+			return false
+		}
+	}
+	return secretWords.has(lastWord(identifier)) || evidence < random && secretWords.hasAny(identifier)
 }

@@ -40,7 +40,7 @@ func readLink(s string, n name) link {
 		switch isTight := next == n.end && end == next+length; {
 		case strings.HasPrefix(rest, "::"), closed && strings.HasSuffix(s[:max(0, n.start-1)], "? "): // a scope, a conditional
 			return link{}
-		case isTight && (rest[0] == '=' || rest[1%len(rest)] == '-') && (isFlag || count(s[n.start:n.end], isLower) == 0 || oneOf(byteAt(s, n.start-1), "?&;")):
+		case isTight && (rest[0] == '=' || rest[1%len(rest)] == '-') && (isFlag || count(s[n.start:n.end], isLower) == 0 || oneOf(byteAt(s, n.start-1), "?&;=")):
 			return link{variable, end}
 		case isTight && rest[0] == ':' && !closed && oneOf(byteAt(s, n.start-1), ":/"): // an ARN, a path and line
 			return link{}
@@ -67,8 +67,16 @@ func readLink(s string, n name) link {
 	return link{}
 }
 
-// skipAside passes a remark in brackets, as in "Password (staging): ".
+// skipAside passes a remark, as in "Password (staging): " and "the password for the admin is".
 func skipAside(s string, at int) int {
+	if strings.HasPrefix(s[at:], " for ") {
+		remark := s[at:runEnd(clip(s, at+40), at, " -_.@`")]
+		if verb := strings.Index(remark, " is "); verb >= 0 {
+			return at + verb
+		} else if byteAt(s, at+len(remark)) == ':' && strings.Count(remark, " ") <= 4 {
+			return at + len(remark)
+		}
+	}
 	for _, brackets := range [...][2]string{{" (", ")"}, {"（", "）"}} {
 		if strings.HasPrefix(s[at:], brackets[0]) {
 			if end := strings.Index(clip(s[at:], 40), brackets[1]); end > 0 {
@@ -120,12 +128,14 @@ func (l link) formWith(s string, n name, v value) form {
 		return l.form
 	case v.quoted, s[l.end-1] == '>' && byteAt(s, v.end) == '<':
 		return literal
-	case s[n.end-1] >= 0x80 && all(s[v.start:v.end], isDigit):
-		return literal // a PIN after a Japanese label
+	case all(s[v.start:v.end], isDigit) && (v.end-v.start >= 6 || s[n.end-1] >= 0x80):
+		return literal // a PIN
+	case l.end == n.end+1 && s[n.end] == '=' && byteAt(s, n.start-1) <= ' ' && byteAt(s, v.end) <= ' ':
+		return setting
 	}
 	indent := strings.TrimRight(s[max(0, n.start-window):n.start], " \t-")
 	isAlone := (indent == "" || strings.HasSuffix(indent, "\n") || strings.HasSuffix(indent, `\n`)) && endsLine(s, v.end)
-	if isAlone && !strings.Contains(s[n.end:l.end], " =") && !strings.Contains(s[n.end:l.end], ":=") {
+	if isAlone && (!strings.Contains(s[n.end:l.end], "=") || strings.Contains(s[v.start:v.end], "-")) {
 		return setting
 	}
 	return loose

@@ -73,3 +73,16 @@ func findWebhook(s string, at int) span {
 	}
 	return span{from, runEnd(s, end, pathBytes), "webhook"}
 }
+
+// findSecretPath catches the generated end of a URL that is named as a webhook.
+func findSecretPath(s string, url span) span {
+	text := s[url.start:url.end]
+	last := text[strings.LastIndexByte(text, '/')+1:]
+	if !strings.HasPrefix(text, "http") || len(last) < 20 || runEnd(last, 0, urlSafe) < len(last) || weigh(last) < random {
+		return span{}
+	}
+	if hook := strings.Index(text, "hook"); hook >= 0 && findWebhook(s, url.start+hook).found() {
+		return span{} // that rule knows where the secret begins
+	}
+	return span{url.end - len(last), url.end, "webhook"}
+}

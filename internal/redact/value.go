@@ -49,9 +49,11 @@ scan:
 	for ; end < len(s); end++ {
 		switch c := s[end]; {
 		case isAlnum(c):
+		case c == 0xC3 && end > start && end+1 < len(s): // an accented letter
+			end++
 		case c <= ' ' || c > '~' || oneOf(c, "\"'`\\") || c == '<' && byteAt(s, end+1) == '/':
 			break scan
-		case inQuery && oneOf(c, "&#>"):
+		case inQuery && oneOf(c, "&#>"), c == '&' && prefixLength(s[end+1:], "quot;", "lt;", "gt;", "amp;", "#x", "#39;", "rdquo;") > 0:
 			break scan
 		case oneOf(c, "&;,"):
 			if next := runEnd(clip(s, end+32), end+1, "_ "); byteAt(s, next) == '=' || strings.HasPrefix(s[end:], "&& ") {
