@@ -81,7 +81,7 @@ func FuzzScreen(f *testing.F) {
 		defer s.close()
 		s.write(output)
 		s.resize(12, 3)
-		s.write([]byte("\x18\x18\x1bcstill here"))
+		s.write([]byte("\x18\x18\x18\x18\x1bcstill here"))
 		if got := s.text(); !strings.Contains(got, "still here") {
 			t.Errorf("screen = %q", got)
 		}
