@@ -3,10 +3,13 @@
 package e2e
 
 import (
+	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -78,6 +81,22 @@ func storeScript(t *testing.T, w *rig.World, name string, modules []string, args
 
 func TestStoreThroughTheTypeScriptSDK(t *testing.T) {
 	storeScript(t, rig.New(t), "sdk.cjs", []string{storeSDK})
+}
+
+func TestStoreServerDropsASlowClient(t *testing.T) {
+	w := rig.New(t)
+	terminal := w.Terminal(rig.Binary(), "serve", "--port", "1400")
+	terminal.WaitFor("/viewer#token=")
+	conn, err := net.Dial("tcp", "127.0.0.1:1400")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.Close() }()
+	_ = conn.SetDeadline(time.Now().Add(rig.Patience))
+	_, _ = io.WriteString(conn, "GET / HTTP/1.1\r\n")
+	if _, err := io.ReadAll(conn); err != nil {
+		t.Errorf("the connection was kept: %v", err)
+	}
 }
 
 func TestStoreOnAFullOrReadOnlyDisk(t *testing.T) {

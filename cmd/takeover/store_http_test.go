@@ -90,6 +90,25 @@ func TestServeStopsWhenIdle(t *testing.T) {
 	}
 }
 
+func TestShutdownLetsARequestFinish(t *testing.T) {
+	testhome.Set(t)
+	s, body := startServe(t, nil, "--no-auth"), saveBody("a", "just in time")
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.Close() }()
+	_, _ = fmt.Fprintf(conn, "POST /handoff HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(body))
+	replies := bufio.NewReader(conn)
+	_, _ = replies.ReadString('\n') // the server is now waiting for the body
+	s.expect(200, "POST", "/shutdown", "")
+	_, _ = fmt.Fprint(conn, body)
+	if err := s.cmd.Wait(); err != nil {
+		t.Error(err)
+	}
+	wantAll(t, storeRun(t, "", "load", "a"), "just in time")
+}
+
 func TestServeFailsOnABusyPort(t *testing.T) {
 	testhome.Set(t)
 	port := strings.TrimPrefix(startServe(t, nil).url, "http://127.0.0.1:")

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"takeover/internal/safefile"
+	_ "takeover/internal/testseed"
 )
 
 func rewriteFile(t testing.TB, path string, change func([]byte) []byte) {

@@ -36,6 +36,7 @@ func TestGeneratedFields(t *testing.T) {
 		"## User\r\n\r\nFix the login\r\nmore": "Fix the login",
 		"\ufeff# Design notes\ntext":           "Design notes",
 		"**User:** 直して\n":                      "直して",
+		"## User\rOld Mac\rmore":               "Old Mac",
 		"---\n":                                "Untitled",
 	} {
 		r := SaveRequest{Conversation: text}

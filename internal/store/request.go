@@ -109,7 +109,7 @@ func (r *SaveRequest) FillSummary() {
 	opening := trimBlank(r.Conversation)
 	opening = opening[:min(len(opening), searchedBytes)]
 	redactAll(r.NoRedact, &opening)
-	for line := range strings.Lines(opening) {
+	for line := range strings.Lines(strings.ReplaceAll(opening, "\r", "\n")) {
 		line = strings.TrimLeft(line[markerLength(line):], "#*-= \t")
 		if r.Summary = text.Clip(text.OneLine(text.Printable(line)), summaryUnits); r.Summary != "" {
 			break
