@@ -14,6 +14,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"takeover/internal/audit"
+	"takeover/internal/memory"
 	"takeover/internal/store"
 	"takeover/internal/viewer"
 )
@@ -46,7 +47,9 @@ func (s *Server) handler() http.Handler {
 	mux.HandleFunc("OPTIONS /", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	mux.HandleFunc("GET "+ViewerPath, serveViewer) // the page holds no data, and asks for the token itself
 
+	worked := memory.ForBursts()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer worked()
 		header := w.Header()
 		header.Set("Access-Control-Allow-Methods", "GET, POST, DELETE, OPTIONS")
 		header.Set("Access-Control-Allow-Headers", "Content-Type, Authorization")

@@ -236,6 +236,8 @@ func (t *txn) overwrite(r *record) error {
 	}
 	if err = t.write(r); err != nil {
 		_ = os.Remove(kept)
+	} else if t.durable {
+		safefile.SyncDir(t.trashDir())
 	}
 	return err
 }

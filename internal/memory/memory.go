@@ -1,0 +1,21 @@
+// Package memory tunes the heap of a server that is idle most of its life.
+package memory
+
+import (
+	"runtime/debug"
+	"time"
+)
+
+const (
+	// With the default of 100, collecting takes over half the time of loading a large handoff.
+	gcPercent = 400
+	idleAfter = time.Second
+)
+
+// ForBursts lets the heap grow while there is work, and gives it back to the
+// system soon after the last call of worked.
+func ForBursts() (worked func()) {
+	debug.SetGCPercent(gcPercent)
+	idle := time.AfterFunc(idleAfter, debug.FreeOSMemory)
+	return func() { idle.Reset(idleAfter) }
+}
