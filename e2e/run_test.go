@@ -258,3 +258,26 @@ func TestRunSuspendsLikeAnyJob(t *testing.T) {
 	term.Submit("/exit")
 	term.WaitFor("42th")
 }
+
+func TestRunRestartListsTheChoices(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil)
+	chosen, other := term.Session(), runLaunch(w, nil).Session()
+	rig.Contains(t, "the refusal", rig.Run(w.Command(rig.Binary(), "restart")).Stderr, "several", chosen.ID[:8], other.ID[:8])
+	w.Takeover("restart", chosen.ID[:8])
+	if runSuccessor(w, term, chosen); !runAlive(other.PID) {
+		t.Error("the other launch was restarted too")
+	}
+}
+
+func TestRunWithoutHooksSaysSo(t *testing.T) {
+	w := rig.New(t)
+	w.Terminal(rig.Binary(), "run", "--slack").WaitFor("run takeover install")
+	term := w.Terminal(rig.Binary(), "run", "--", "--permission-mode", "manual")
+	term.WaitIdle()
+	old := term.Session()
+	rig.Contains(t, "the outcome", w.Takeover("restart"), "no hook reported")
+	runSuccessor(w, term, old)
+	term.Quit()
+	term.WaitFor("run takeover install")
+}

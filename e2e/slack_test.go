@@ -103,6 +103,29 @@ func TestSlackTextStaysText(t *testing.T) {
 	}
 }
 
+func TestSlackInOtherTerminalSetUps(t *testing.T) {
+	for name, prepare := range map[string]func(*slackWorld){
+		"classic renderer": func(w *slackWorld) {
+			w.Setenv("CLAUDE_CODE_NO_FLICKER", "0")
+			w.launch()
+		},
+		"vim normal mode": func(w *slackWorld) {
+			w.launch("--settings", `{"editorMode": "vim"}`).term.WaitFor("INSERT")
+			w.term.Type(rig.Escape)
+		},
+		"small window": func(w *slackWorld) { w.launch().term.Resize(40, 15) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newSlackWorld(t)
+			prepare(w)
+			message := strings.Repeat("dd and a line\n", 20) + "The end."
+			w.posted(w.slack.Say(message), "OK")
+			w.Model.WaitFor(message)
+			w.posted(w.slack.Say("!restart"), "restarted into conversation")
+		})
+	}
+}
+
 func TestSlackMessageWaitsForADraft(t *testing.T) {
 	w := newSlackWorld(t).launch()
 	w.term.Type("half a thought")
@@ -229,6 +252,11 @@ func TestSlackRestartReturnsToTheSameConversation(t *testing.T) {
 		if got := len(w.slack.Messages(text)); got != want {
 			t.Errorf("%q was posted %d times, want %d", text, got, want)
 		}
+	}
+	w.term.WaitIdle()
+	w.term.Quit()
+	if got := len(w.slack.Messages("ended")); got != 2 {
+		t.Errorf("%d ends were posted, want the restart's and the last", got)
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,9 @@ import (
 	"takeover/internal/slack"
 	"takeover/internal/supervisor"
 )
+
+// readingTime keeps a warning in view before Claude Code takes the whole screen.
+const readingTime = 2 * time.Second
 
 func (a *app) runCommand() *cobra.Command {
 	var withSlack bool
@@ -60,6 +64,7 @@ func (a *app) supervise(args []string, withSlack bool) (status int, err error) {
 			return 1, fmt.Errorf("no notice or answer would reach Slack: %s", trouble)
 		}
 		a.note("a restart cannot return to this conversation: %s", trouble)
+		time.Sleep(readingTime)
 	}
 
 	launch, err := supervisor.New(options)

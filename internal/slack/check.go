@@ -122,11 +122,8 @@ func checkBot(ctx context.Context, client *api.Client, s config.Slack) (findings
 	return findings, nil
 }
 
-// isRefusal tells an error that will recur from one that may pass.
+// isRefusal tells Slack's own verdict from what may pass: an outage, or a proxy's error page.
 func isRefusal(err error) bool {
-	if status, ok := errors.AsType[api.StatusCodeError](err); ok {
-		return !status.Retryable()
-	}
 	refusal, ok := errors.AsType[api.SlackErrorResponse](err)
 	if !ok {
 		return false

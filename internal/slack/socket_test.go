@@ -80,7 +80,7 @@ func TestPostsSurviveRateLimitsAndOutagesInOrder(t *testing.T) {
 func TestStartsWhileSlackIsDownAndReconnectsWithBackOff(t *testing.T) {
 	f := newFixture(t)
 	down := slacktest.Failure{Status: http.StatusBadGateway}
-	f.slack.Fail("auth.test", down)
+	f.slack.Fail("auth.test", slacktest.Failure{Status: http.StatusProxyAuthRequired})
 	f.slack.Fail("apps.connections.open", down)
 	f.open().slack.Drop()
 	f.eventually("second connection", func() bool { return f.slack.Connections() == 2 })
