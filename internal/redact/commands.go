@@ -95,12 +95,11 @@ func inCommand(s string, at int, commands wordList) bool {
 		case isAlnum(c):
 			start := runStart(s, at, "")
 			if before := byteAt(s, start-1); oneOf(byteAt(s, at), " -_") && !oneOf(before, "-_.=") && !isUpper(s[start]) {
-				if s[start:at] == "login" && !loginPrograms.has(lastWord(s[:start])) {
+				switch word := s[start:at]; {
+				case otherPrograms.has(word), word == "login" && !loginPrograms.has(lastWord(s[:start])):
 					return false
-				} else if commands.has(s[start:at]) || before == '\\' && commands.has(s[start+1:at]) {
+				case commands.has(word), before == '\\' && commands.has(word[1:]):
 					return true
-				} else if otherPrograms.has(s[start:at]) {
-					return false
 				}
 			}
 			at = start + 1

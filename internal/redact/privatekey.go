@@ -123,13 +123,14 @@ func keyEnd(s string, from int) int {
 		if end > from && strings.Contains(s[at:next], "\n\n") {
 			break
 		}
-		at = runEnd(s, next, padded)
-		switch line := clip(s[next:at], window); {
+		at = runEnd(clip(s, next+window), next, padded)
+		switch line := s[next:at]; {
 		case line == "":
 			return end
 		case isMasked(line) && end == from:
 			return from
 		case len(line) >= fullLine, doubtful == 0 && isKeyFragment(line), strings.HasPrefix(line, "MII"):
+			at = runEnd(s, at, padded)
 			end, doubtful = at, 0
 		default: // the short last line, or the words after a cut-off key
 			doubtful++

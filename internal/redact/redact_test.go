@@ -146,7 +146,7 @@ func BenchmarkText(b *testing.B) {
 // BenchmarkHostile repeats what makes a matcher read its whole window and find nothing.
 func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
-		"key=", "password=", "token:", "pass ", "key_", "sk-", "eyJ-", "://a:", " -pabc", " -uxxxxxx curl", "cookie:a=", "cookie:a=b;", "/hook/", "@tcp(", "8Q~",
+		"key=", "password=", "token:", "pass ", "key_", "sk-", "eyJ-", "://a:", " -pabc", " -uxxxxxx curl", "cookie:a=", "cookie:a=b;", "/hook/", "@tcp(", "8Q~", "/MHcCAQEEIxxxxx",
 		armour("BEGIN", "PRIVATE"), armour("END", "PRIVATE"),
 	} {
 		b.Run(unit, func(b *testing.B) { benchmark(b, unit) })

@@ -40,7 +40,7 @@ func readLink(s string, n name) link {
 		switch isTight := next == n.end && end == next+length; {
 		case strings.HasPrefix(rest, "::"), closed && strings.HasSuffix(s[:max(0, n.start-1)], "? "): // a scope, a conditional
 			return link{}
-		case isTight && (rest[0] == '=' || rest[1%len(rest)] == '-') && (isFlag || count(s[n.start:n.end], isLower) == 0 || oneOf(byteAt(s, n.start-1), "?&;=")):
+		case isTight && (rest[0] == '=' || strings.HasPrefix(rest, ":-")) && (isFlag || count(s[n.start:n.end], isLower) == 0 || oneOf(byteAt(s, n.start-1), "?&;=")):
 			return link{variable, end}
 		case isTight && rest[0] == ':' && !closed && oneOf(byteAt(s, n.start-1), ":/"): // an ARN, a path and line
 			return link{}

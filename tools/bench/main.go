@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"regexp"
 	"runtime"
+	"syscall"
 	"time"
 )
 
@@ -61,7 +62,7 @@ func run() error {
 	}
 
 	// On Ctrl-C the running case fails, and its gigabyte of files is still removed.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	l, err := newLab(ctx, flag.Arg(0), *budget, &report{out: os.Stdout})
 	if err != nil {
