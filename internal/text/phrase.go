@@ -10,31 +10,22 @@ const excerptBytes = 60
 
 // Phrase is text to search for, whatever its letter case.
 type Phrase struct {
-	lower    string
-	caseless bool // as Japanese is, which saves lowering what is searched
+	lower string
+	// English and Japanese need no Unicode tables, which are ten times slower.
+	onlyASCIICase bool
 }
 
 // NewPhrase prepares a search for s.
 func NewPhrase(s string) Phrase {
 	lower := strings.ToLower(s)
-	return Phrase{lower, lower == strings.ToUpper(s)}
+	return Phrase{lower, lower == lowerASCII(strings.ToUpper(s))}
 }
 
 // Excerpt returns one line around the first place where s holds the phrase, or "" if it does not.
 func (p Phrase) Excerpt(s string) string {
-	folded := s
-	if !p.caseless {
-		folded = strings.ToLower(s)
-	}
-	at := strings.Index(folded, p.lower)
-	if at < 0 || s == "" {
+	start := p.index(s)
+	if start < 0 || s == "" {
 		return ""
-	}
-	// Lowering keeps the number of characters, but not of bytes.
-	start := 0
-	for range utf8.RuneCountInString(folded[:at]) {
-		_, size := utf8.DecodeRuneInString(s[start:])
-		start += size
 	}
 	end := min(start+len(p.lower), len(s))
 	before := s[max(0, start-excerptBytes):start]
@@ -44,4 +35,32 @@ func (p Phrase) Excerpt(s string) string {
 		return " "
 	}
 	return line
+}
+
+func (p Phrase) index(s string) int {
+	if p.onlyASCIICase {
+		return strings.Index(lowerASCII(s), p.lower)
+	}
+	folded := strings.ToLower(s)
+	at := strings.Index(folded, p.lower)
+	if at < 0 {
+		return -1
+	}
+	// Lowering keeps the number of characters, but not of bytes.
+	start := 0
+	for range utf8.RuneCountInString(folded[:at]) {
+		_, size := utf8.DecodeRuneInString(s[start:])
+		start += size
+	}
+	return start
+}
+
+func lowerASCII(s string) string {
+	lowered := []byte(s)
+	for i, c := range lowered {
+		if c-'A' < 26 {
+			lowered[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lowered)
 }

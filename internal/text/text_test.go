@@ -46,6 +46,7 @@ func TestExcerpt(t *testing.T) {
 	for _, c := range []struct{ phrase, s, want string }{
 		{"parser", "one\nİİ the  PARSER broke\nthree", "İİ the PARSER broke"},
 		{"認証", "まず\n認証を直す", "認証を直す"},
+		{"éclair", "İİ\nun ÉCLAIR", "un ÉCLAIR"},
 		{"absent", "text", ""},
 	} {
 		if got := NewPhrase(c.phrase).Excerpt(c.s); got != c.want {
