@@ -38,14 +38,13 @@ func startTask(w *rig.World, term *rig.Terminal) {
 	w.Model.Queue(editFile(w, taskFile), runFailingTest(), rig.Reply{Hold: make(chan struct{})})
 	term.Submit(taskRequest)
 	w.Model.WaitFor(taskError)
-	w.Eventually("the transcript to catch up", func() bool { return strings.Contains(term.Transcript(), `"is_error":true`) })
+	waitForTranscript(w, term, `"is_error":true`)
 }
 
 // waitForFailure waits for what the client does not: its StopFailure hook, and its transcript.
 func waitForFailure(w *rig.World, term *rig.Terminal) {
-	w.Eventually("the failure to be logged", func() bool {
-		return strings.Contains(w.Takeover("events"), "StopFailure") && strings.Contains(term.Transcript(), `"isApiErrorMessage":true`)
-	})
+	w.Eventually("the failure to be logged", func() bool { return strings.Contains(w.Takeover("events"), "StopFailure") })
+	waitForTranscript(w, term, `"isApiErrorMessage":true`)
 }
 
 func TestKilledMidTask(t *testing.T) {
@@ -100,7 +99,7 @@ func TestGoalSurvivesAChainOfCrashes(t *testing.T) {
 		w.Model.Queue(editFile(w, file), rig.Reply{Hold: make(chan struct{})})
 		term.Submit("continue")
 		w.Model.WaitFor(file)
-		w.Eventually("the transcript to catch up", func() bool { return strings.Contains(term.Transcript(), `"toolUseResult"`) })
+		waitForTranscript(w, term, `"toolUseResult"`)
 	}
 	term.Kill()
 	rig.Contains(t, "the brief", briefIn(t, w.Claude().Ask("continue")), taskRequest, "third.sh")

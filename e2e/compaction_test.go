@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -36,6 +37,9 @@ func TestCompactionGivesBackTheFacts(t *testing.T) {
 			writeEntry(w, sampleHandover)
 			compact(w, claudeAtWork(w))
 
+			if nudges(w) > 0 {
+				t.Fatal("a handover was asked for although the window had just been emptied")
+			}
 			requests := w.Model.Requests()
 			summarising, after := requests[len(requests)-2], requests[len(requests)-1]
 			if !summarising.Compaction {
@@ -74,19 +78,27 @@ func nudges(w *rig.World) (count int) {
 	return count
 }
 
+// fillWindow takes three turns with the window nearly full. A hook learns that
+// from the transcript, which trails a scripted model's instant replies.
+func fillWindow(w *rig.World, term *rig.Terminal) {
+	for range 3 {
+		reply := fmt.Sprintf("Filled at request %d.", len(w.Model.Requests()))
+		w.Model.Queue(rig.Reply{Text: reply, Tokens: nearlyFull})
+		term.Ask("Fill the window.")
+		waitForTranscript(w, term, reply)
+	}
+}
+
 func TestNudgeFiresOnce(t *testing.T) {
 	w := withTakeover(t)
 	term := claudeAtWork(w)
 	w.Model.When("# Session Handover", rig.Reply{Text: sampleHandover, Tokens: nearlyFull})
-	w.Model.When("Fill the window", rig.Reply{Text: "Filled.", Tokens: nearlyFull})
 	w.Model.Queue(editFile(w, taskFile))
 	term.Ask(taskRequest)
 	if count := nudges(w); count != 0 {
 		t.Fatalf("%d nudges with the window nearly empty", count)
 	}
-	for range 3 {
-		term.Ask("Fill the window.")
-	}
+	fillWindow(w, term)
 	if count := nudges(w); count != 1 {
 		t.Fatalf("%d nudges, want 1", count)
 	}
@@ -108,7 +120,7 @@ func TestPromptTypedDuringTheNudge(t *testing.T) {
 	filling.Tokens = nearlyFull
 	w.Model.Queue(filling, rig.Reply{Text: "Filled.", Tokens: nearlyFull, Hold: last})
 	term.Submit(taskRequest)
-	w.Eventually("the transcript to catch up", func() bool { return strings.Contains(term.Transcript(), `"toolUseResult"`) })
+	waitForTranscript(w, term, `"toolUseResult"`)
 	close(last)
 	w.Model.WaitFor("# Session Handover")
 	term.TypeAhead("Now add jitter.")
@@ -123,11 +135,8 @@ func TestNudgeIgnoredIsNotRepeatedUntilTheNextWindow(t *testing.T) {
 	w := withTakeover(t)
 	term := claudeAtWork(w)
 	w.Model.When("# Session Handover", rig.Reply{Text: "No.", Tokens: nearlyFull})
-	w.Model.When("Fill the window", rig.Reply{Text: "Filled.", Tokens: nearlyFull})
 	for window := 1; window <= 2; window++ {
-		for range 3 {
-			term.Ask("Fill the window.")
-		}
+		fillWindow(w, term)
 		if count := nudges(w); count != window {
 			t.Fatalf("%d nudges in %d windows", count, window)
 		}

@@ -68,6 +68,10 @@ func waitForFlag(w *rig.World, flag string) {
 	})
 }
 
+func waitForTranscript(w *rig.World, term *rig.Terminal, content string) {
+	w.Eventually(content+" in the transcript", func() bool { return strings.Contains(term.Transcript(), content) })
+}
+
 // briefIn returns the one handover that a request carries in full.
 func briefIn(t *testing.T, request rig.Request) string {
 	t.Helper()
