@@ -122,29 +122,38 @@ func clockSetBack(t *testing.T, w *rig.World) (repair func()) {
 	return func() {}
 }
 
+// place is where a fault keeps takeover from writing.
+type place int
+
+const (
+	nowhere place = iota
+	projectFolder
+	stateFolder
+)
+
 func TestSessionUnderFault(t *testing.T) {
 	cases := []struct {
-		name     string
-		writable bool // whether HANDOVER.md can change
-		begin    fault
+		name   string
+		blocks place
+		begin  fault
 	}{
-		{"none", true, func(*testing.T, *rig.World) func() { return func() {} }},
-		{"read-only project", false, func(t *testing.T, w *rig.World) func() { return readOnly(t, w.Project) }},
-		{"read-only home", true, func(t *testing.T, w *rig.World) func() { return readOnly(t, w.Home) }},
-		{"full project disk", false, func(t *testing.T, w *rig.World) func() { return fullDisk(t, w, w.Project) }},
-		{"full home disk", true, func(t *testing.T, w *rig.World) func() { return fullDisk(t, w, w.Home) }},
-		{"locked project", false, func(t *testing.T, w *rig.World) func() { return holdLocks(t, w.Project) }},
-		{"locked state", true, func(t *testing.T, w *rig.World) func() { return holdLocks(t, w.StateDir) }},
-		{"no home", true, func(_ *testing.T, w *rig.World) func() {
+		{"none", nowhere, func(*testing.T, *rig.World) func() { return func() {} }},
+		{"read-only project", projectFolder, func(t *testing.T, w *rig.World) func() { return readOnly(t, w.Project) }},
+		{"read-only home", stateFolder, func(t *testing.T, w *rig.World) func() { return readOnly(t, w.Home) }},
+		{"full project disk", projectFolder, func(t *testing.T, w *rig.World) func() { return fullDisk(t, w, w.Project) }},
+		{"full home disk", stateFolder, func(t *testing.T, w *rig.World) func() { return fullDisk(t, w, w.Home) }},
+		{"locked project", projectFolder, func(t *testing.T, w *rig.World) func() { return holdLocks(t, w.Project) }},
+		{"locked state", nowhere, func(t *testing.T, w *rig.World) func() { return holdLocks(t, w.StateDir) }},
+		{"no home", stateFolder, func(_ *testing.T, w *rig.World) func() {
 			return withoutVariables(w, "HOME", "TAKEOVER_HOME", "CLAUDE_CONFIG_DIR")
 		}},
-		{"no git", true, func(_ *testing.T, w *rig.World) func() { return withoutVariables(w, "PATH") }},
-		{"hung git", true, hungGit},
-		{"emptied state", true, damageState(func([]byte) []byte { return nil })},
-		{"cut-off state", true, damageState(func(data []byte) []byte { return data[:len(data)/2] })},
-		{"zeroed state", true, damageState(func(data []byte) []byte { return make([]byte, len(data)) })},
-		{"state of another shape", true, damageState(func([]byte) []byte { return []byte("[null]\n") })},
-		{"clock set back", true, clockSetBack},
+		{"no git", nowhere, func(_ *testing.T, w *rig.World) func() { return withoutVariables(w, "PATH") }},
+		{"hung git", nowhere, hungGit},
+		{"emptied state", nowhere, damageState(func([]byte) []byte { return nil })},
+		{"cut-off state", nowhere, damageState(func(data []byte) []byte { return data[:len(data)/2] })},
+		{"zeroed state", nowhere, damageState(func(data []byte) []byte { return make([]byte, len(data)) })},
+		{"state of another shape", nowhere, damageState(func([]byte) []byte { return []byte("[null]\n") })},
+		{"clock set back", nowhere, clockSetBack},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -163,19 +172,19 @@ func TestSessionUnderFault(t *testing.T) {
 			repair()
 
 			rig.Contains(t, "the brief", session.start.Specific.Model, beforeLine)
-			if !c.writable {
+			if c.blocks == projectFolder {
 				rig.Contains(t, "the message after /handover", session.handover.Person, "could not")
 				rig.Contains(t, "the message at the start", session.start.Person, "could not mark")
 			}
 			kept := everyEntry(w)
 			rig.Contains(t, "the entries", kept, beforeLine)
 			// A /handover that is refused at once, with the cause, has cost nothing.
-			if refusal := session.handover.Refusal; refusal != "" {
+			if refusal := session.handover.Refusal; refusal != "" && c.blocks == stateFolder {
 				rig.Contains(t, "the refusal", refusal, "could not be saved: ")
 			} else {
 				rig.Contains(t, fmt.Sprintf("after %q, the entries", session.handover.Person), kept, duringLine)
 			}
-			if c.writable || written.Status == 0 {
+			if c.blocks != projectFolder || written.Status == 0 {
 				rig.Contains(t, fmt.Sprintf("after %+v, the entries", written), kept, byHandLine)
 			} else {
 				rig.Contains(t, "write's error", written.Stderr, w.Project)
