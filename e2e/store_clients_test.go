@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/sys/unix"
 
 	"takeover/e2e/rig"
@@ -65,6 +66,11 @@ func TestStoreSavesTheCurrentConversation(t *testing.T) {
 
 	w.Model.Queue(rig.Call("Bash", "command", "false | "+save+"plain"))
 	rig.Contains(t, "the result", w.Headless("Save nothing.", "--allowedTools", "Bash").Latest, "standard input is empty")
+
+	written := w.Command(rig.Binary(), "write", "--json")
+	written.Stdin = strings.NewReader("# Session Handover\n\n## Session Summary\n- Mend the nets.\n")
+	w.Takeover("save", "entry", "--entry", gjson.Get(w.Output(written), "id").Str)
+	rig.Contains(t, "the saved entry", w.Takeover("load", "entry"), "# Handoff: Mend the nets", "## Session Summary")
 
 	terminal := w.Terminal(rig.Binary(), "save", "by-hand")
 	terminal.WaitFor("saved by-hand")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"slices"
@@ -89,6 +90,13 @@ func (a *app) withStore(cmd *cobra.Command, run func(h handoffs, args []string) 
 		return run(h, args)
 	}
 	return cmd
+}
+
+func oneKey(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return errors.New("name one key; takeover store list shows them")
+	}
+	return nil
 }
 
 func addNoRedact(cmd *cobra.Command) {

@@ -17,7 +17,7 @@ func (a *app) loadCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "load KEY",
 		Short:             "Print a saved handoff, between markers that label it untrusted",
-		Args:              cobra.ExactArgs(1),
+		Args:              oneKey,
 		ValidArgsFunction: a.completeKeys(1, store.Service.List),
 	}
 	cmd.Flags().BoolVar(&raw, "raw", false, "print the conversation alone, as it was saved")

@@ -39,7 +39,7 @@ func (a *app) storeAppendCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "append KEY",
 		Short:             "Add text from a pipe or a file to the end of a handoff",
-		Args:              cobra.ExactArgs(1),
+		Args:              oneKey,
 		ValidArgsFunction: a.completeKeys(1, store.Service.List),
 	}
 	cmd.Flags().StringVarP(&file, "file", "f", "", "add this `file` (- for standard input)")
