@@ -93,6 +93,32 @@ func TestLargeFileChangesByOneFlag(t *testing.T) {
 	}
 }
 
+func TestHandEditsAreNeverLost(t *testing.T) {
+	inScratchProject(t)
+	takeover(t, "to be copied", "write")
+	setHandoverFile(t, strings.Replace(handoverFile(t), "to be copied", "the copy", 1)+handoverFile(t))
+	takeover(t, "to be reworded", "write")
+	setHandoverFile(t, strings.Replace(handoverFile(t), "to be reworded", "my own words", 1))
+	for i := range handover.KeptEntries + 2 {
+		takeover(t, "", "session-start")
+		takeover(t, fmt.Sprint("filler ", i), "write")
+	}
+	if file := handoverFile(t); !strings.Contains(file, "the copy") || !strings.Contains(file, "my own words") || strings.Contains(file, "filler 0") {
+		t.Errorf("the file is\n%s", file)
+	}
+	setHandoverFile(t, "")
+	all := takeover(t, "", "show", "--all")
+	for _, want := range []string{"to be copied", "the copy", "to be reworded", "my own words"} {
+		if !strings.Contains(all, want) {
+			t.Errorf("the archive lacks %q", want)
+		}
+	}
+	takeover(t, "", "forget", takeover(t, "", "search", "my own words")[:8])
+	if strings.Contains(takeover(t, "", "show", "--all"), "reworded") {
+		t.Error("forget left an earlier version")
+	}
+}
+
 func TestOnlyOurOldReadEntriesLeaveTheFile(t *testing.T) {
 	inScratchProject(t)
 	var file string

@@ -3,6 +3,7 @@ package brief
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +47,17 @@ func CleanEntry(entry handover.Entry) (clean handover.Entry, secrets int) {
 		*field, found = Clean(*field)
 		secrets += found
 	}
+	// A name that needs cleaning would no longer match anything.
+	if isUnclean(entry.Branch) {
+		entry.Branch = ""
+	}
+	entry.Files = slices.DeleteFunc(slices.Clone(entry.Files), isUnclean)
 	return entry, secrets
+}
+
+func isUnclean(name string) bool {
+	clean, _ := Clean(name)
+	return clean != name
 }
 
 // Clean makes outside text safe to show, and counts the secrets it held.

@@ -42,6 +42,20 @@ func TestFitKeepsWhatMattersMost(t *testing.T) {
 	}
 }
 
+func TestFitKeepsAnItemWhole(t *testing.T) {
+	const item = "- 🔴 Run the migration\n  but never against production\n"
+	got, _ := Fit("## Current Tasks\n### Incomplete\n- open task\n## Additional Notes\n"+numbered("- note %d", 900)+item, "0123abcd", 1000)
+	if !strings.Contains(got, item) || !strings.Contains(got, "open task") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestFitGivesTheStartOfALoneLongLine(t *testing.T) {
+	if got, _ := Fit("# Title\n"+strings.Repeat("word ", 2000), "0123abcd", 3000); !strings.Contains(got, "word word") || !strings.Contains(got, "(1)") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestFitCutsAtWholeLinesAndClosesFences(t *testing.T) {
 	line := rapid.SampledFrom([]string{
 		"", "# Title", "## Unresolved Issues", "## Current Tasks", "### Completed", "## Other", "```", "```json", "~~~~",
@@ -63,7 +77,7 @@ func TestFitCutsAtWholeLinesAndClosesFences(t *testing.T) {
 			t.Fatalf("it ends with %+v", note)
 		}
 		for _, l := range kept[:len(kept)-1] {
-			if !l.Closes && l.Text != "" && !strings.Contains("\n"+body+"\n", "\n"+l.Text+"\n") {
+			if !l.Closes && l.Text != "" && !strings.HasSuffix(l.Text, "…") && !strings.Contains("\n"+body+"\n", "\n"+l.Text+"\n") {
 				t.Fatalf("%q is not a line of the body", l.Text)
 			}
 		}

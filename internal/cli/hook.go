@@ -83,7 +83,7 @@ func (a *app) startByHand() error {
 		Session: &session.Record{}, ByHand: true, Source: session.Startup, Capture: settings.Capture, Now: a.now(),
 	})
 	for _, delivered := range delivery.Briefs {
-		a.printf("%s", delivered.Report(a.now(), a.style(), "new"))
+		a.printReport(delivered.Brief, "new")
 	}
 	for _, pointer := range delivery.Pointers {
 		a.printf("📎 %s (%s): takeover show %s\n", pointer.Title(), pointer.Why, pointer.ID)

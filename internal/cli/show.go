@@ -35,7 +35,7 @@ func (a *app) showCommand() *cobra.Command {
 				p.Describe(listing.Items)
 			}
 			for _, item := range listing.Items {
-				a.printEntry(item)
+				a.printReport(item.Brief, item.State())
 			}
 			return nil
 		}),
@@ -63,8 +63,8 @@ func (a *app) chooseShown(p *project.Project, args []string, all bool) (listing 
 	return listing, true, err
 }
 
-func (a *app) printEntry(item project.Item) {
-	report := item.Report(a.now(), a.style(), item.State())
+func (a *app) printReport(b brief.Brief, state string) {
+	report := b.Report(a.now(), a.style(), state)
 	// Through Claude Code's Bash tool the reader is a model.
 	if os.Getenv("CLAUDECODE") != "" && !isTerminal(a.stdout) {
 		report = brief.Frame(report) + "\n"

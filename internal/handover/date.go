@@ -2,6 +2,7 @@ package handover
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -48,12 +49,20 @@ func simplifyDate(value string) string {
 			words = words[1:]
 		}
 	}
+	// date(1) and git put the year after the time.
+	if len(words) >= 4 && strings.Contains(words[2], ":") {
+		if i := slices.IndexFunc(words[3:], isYear); i >= 0 {
+			words = slices.Concat(words[:2], words[3+i:4+i], words[2:3+i], words[4+i:])
+		}
+	}
 	day, clock := words[0], ""
 	if i := strings.IndexByte(day, 'T'); i > 0 && '0' <= day[i-1] && day[i-1] <= '9' {
 		day, clock = day[:i], day[i+1:]
 	}
 	return strings.Join(strings.Fields(strings.ReplaceAll(day, ".", "-")+" "+clock+" "+strings.Join(words[1:], " ")), " ")
 }
+
+func isYear(word string) bool { return len(word) == 4 && strings.Trim(word, "0123456789") == "" }
 
 func parseWithDays(value string, days ...string) (time.Time, bool) {
 	for _, day := range days {

@@ -2,12 +2,9 @@ package handover
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
-
-	"takeover/internal/text"
 )
 
 // maxTitleLines is the most text above the first entry that still counts as the file's title.
@@ -33,18 +30,20 @@ type span struct {
 	extent
 	view   *view
 	header *header // nil for plain text
+	copied bool    // another entry would inherit its ID if it left
 }
 
-// Parse splits a file into entries. Their front matter is decoded on demand.
+// Parse splits a file into entries. Their front matter is decoded on
+// demand. The document keeps data, which must not change afterwards.
 func Parse(data []byte) (*Document, error) {
-	decoded, err := text.Decode(data)
+	d := &Document{mark: markOf(data), conflict: -1}
+	decoded, err := d.decodeText(data)
 	if err != nil {
 		return nil, err
 	}
 	if opening := decoded[:min(len(decoded), 512)]; strings.Count(opening, "\x00") > len(opening)/16 {
 		return nil, errors.New("the text is full of zero bytes; save it as UTF-8")
 	}
-	d := &Document{mark: markOf(data), conflict: -1}
 	if d.onlyCR = !strings.Contains(decoded, "\n") && strings.Contains(decoded, "\r"); d.onlyCR {
 		decoded = strings.ReplaceAll(decoded, "\r", "\n")
 	}
@@ -61,14 +60,12 @@ func (d *Document) load(s string) {
 		d.loadSides(found.conflicts[0])
 	}
 	// An entry copied as a template repeats the ID of the older one below it.
-	seen := map[string]bool{}
+	owners := map[string]*span{}
 	for _, span := range slices.Backward(d.spans) {
-		if h := span.header; h != nil && h.id != "" {
-			if id := h.id; seen[id] {
-				h.id = ""
-			} else {
-				seen[id] = true
-			}
+		if owner := owners[span.id()]; owner != nil {
+			span.header.id, owner.copied = "", true
+		} else if span.id() != "" {
+			owners[span.id()] = span
 		}
 	}
 }
@@ -115,7 +112,7 @@ func spansOf(v *view, headers []*header) (spans []*span, top int) {
 		if i+1 < len(headers) {
 			end = headers[i+1].start
 		}
-		spans = append(spans, &span{extent{h.start, end}, v, h})
+		spans = append(spans, &span{extent: extent{h.start, end}, view: v, header: h})
 	}
 	return spans, top
 }
@@ -126,7 +123,7 @@ func isTitle(above string) bool {
 		if strings.TrimSpace(line) != "" {
 			lines++
 		}
-		if lines > maxTitleLines || headingLevel(line) > 1 || PriorityOf(line) != "" || fenceIn(line).length > 0 {
+		if lines > maxTitleLines || headingLevel(line) > 1 || strings.HasPrefix(line, "- ") || PriorityOf(line) != "" || fenceIn(line).length > 0 {
 			return false
 		}
 	}
@@ -199,56 +196,4 @@ func (s *span) isRead() bool {
 	}
 	read, _ := s.header.read(s.view.text)
 	return read
-}
-
-func (d *Document) decode(s *span) Entry {
-	source, h := s.view.text, s.header
-	if h == nil {
-		e := Entry{Plain: true, Body: tidy(source[s.start:s.end]), span: s}
-		e.ID = e.contentID()
-		return e
-	}
-	e := Entry{ID: h.id, Body: tidy(source[h.bodyStart:s.end]), span: s}
-	if err := e.decodeKeys(source[h.keys.start:h.keys.end]); err != nil {
-		e.Problem = fmt.Sprintf("line %d: %v", d.lineOf(s.view.origin(h.start))+err.line, err)
-	}
-	var clear bool
-	if e.Read, clear = h.read(source); !clear {
-		flag := h.flags[len(h.flags)-1]
-		e.Undecided = true
-		e.Problem = fmt.Sprintf("line %d: read is %q; write true or false",
-			d.lineOf(s.view.origin(flag.start)), text.Clip(source[flag.start:flag.end], titleLength))
-	}
-	if e.ID == "" {
-		e.ID = e.contentID()
-	}
-	return e
-}
-
-// Damage lists faults in the file's shape, each with its line. Faults in one
-// entry's front matter are in Entry.Problem.
-func (d *Document) Damage() []string {
-	var problems []string
-	if d.conflict >= 0 {
-		problems = append(problems, fmt.Sprintf("line %d: a git conflict is not resolved; both sides are read", d.lineOf(d.conflict)))
-	}
-	if d.unsplit > 0 {
-		problems = append(problems, fmt.Sprintf("line %d: over the limit of %d entries and code fences; the rest is read as part of one entry",
-			d.lineOf(d.unsplit), maxLandmarks))
-	}
-	for _, offset := range d.unclosed {
-		problems = append(problems, fmt.Sprintf("line %d: this code fence is never closed", d.lineOf(offset)))
-	}
-	return problems
-}
-
-// lineOf counts on from its last answer, so that a file full of faults stays linear.
-func (d *Document) lineOf(offset int) int {
-	if offset < d.counted {
-		d.lines -= strings.Count(d.text[offset:d.counted], "\n")
-	} else {
-		d.lines += strings.Count(d.text[d.counted:offset], "\n")
-	}
-	d.counted = offset
-	return d.lines + 1
 }

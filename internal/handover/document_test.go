@@ -38,11 +38,11 @@ func sessions(d *Document) string {
 
 func changed(t testing.TB, c *Change) string {
 	t.Helper()
-	data, err := c.Bytes()
+	parts, err := c.Parts()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(data)
+	return strings.Join(parts, "")
 }
 
 func markAllRead(t testing.TB, d *Document) string {
@@ -128,6 +128,7 @@ func TestWhereEntriesBegin(t *testing.T) {
 		"unclosed fence":              {newer + "```go\ncode\n" + older, "new old"},
 		"unclosed, then labelled":     {newer + "```\ncode\n" + older + "```sh\nls\n```\n" + newer, "new old new"},
 		"unclosed, then bare":         {newer + "```\ncode\n" + older + "```\nls\n```\n" + newer, "new old new"},
+		"two files joined":            {newer + "\ufeff" + older, "new old"},
 		"last header unclosed":        {newer + "\n---\n\ncreated: 2025-01-01\nread: true\nsession_id: cut", "new cut"},
 		"header runs into its body":   {"---\nread: false\nsession_id: cut\n\n# Title\n\ntext\n\n" + older, "cut old"},
 		"header runs into the next":   {"---\nread: false\nsession_id: cut\n" + older, "cut old"},
@@ -145,12 +146,26 @@ func TestBrokenEntryNamesItsLineAndHidesNoOther(t *testing.T) {
 		{"session_id: old", "session_id: a: b", "line 14: the front matter is not valid YAML"},
 		{"session_id: old", "oops\nsession_id: old", "line 14: the front matter is not valid YAML"},
 		{"2025-01-06T15:30:00Z", "01/02/2025", "line 12: the date \"01/02/2025\" could have its day or its month first"},
+		{"session_id: old", "session_id: caf\xe9", "line 14: the text is not UTF-8"},
 		{"2025-01-06T15:30:00Z", "soon", `line 12: "soon" is not a date`},
 	} {
 		entries := slices.Collect(parse(t, strings.Replace(clean, c.old, c.with, 1)+"\n"+newer).All())
 		if len(entries) != 3 || !strings.HasPrefix(entries[1].Problem, c.want) || entries[1].Body != "# Session Handover - old" {
 			t.Errorf("with %q the entries are %+v, want the second to say %q", c.with, entries, c.want)
 		}
+	}
+}
+
+func TestTypoCostsNoOtherKey(t *testing.T) {
+	entries := slices.Collect(parse(t, "---\nread: false\ntitle: a: b\nbranch: topic\n---\n").All())
+	if entries[0].Branch != "topic" || entries[0].Problem == "" {
+		t.Errorf("the entry is %+v", entries[0])
+	}
+}
+
+func TestDraftInAnotherEncodingIsRefused(t *testing.T) {
+	if _, err := ReadDraft(strings.NewReader("title\n\x88\xf8\x82\xab")); err == nil || !strings.HasPrefix(err.Error(), "line 2: the text is not UTF-8") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -196,6 +211,7 @@ func TestDates(t *testing.T) {
 	for value, want := range map[string]time.Time{
 		"2025-01-18T00:30:00+09:00": utc, "2025-01-18 00:30:00 +0900": utc, "2025-01-18 00:30 JST": utc,
 		"2025-01-17 15:30:00 UTC": utc, "2025-01-17t15:30z": utc, "Fri, 17 Jan 2025 15:30:00 GMT": utc, "1737127800": utc,
+		"Fri Jan 17 15:30:00 UTC 2025": utc, "Sat Jan 18 00:30:00 2025 +0900": utc,
 		"20250117T153000Z": utc, "2025-01-17 15:30": local, "2025/1/17 15:30:00": local, "2025.01.17 15:30": local,
 		"17/01/2025 15:30": local, "1/17/2025 3:30 pm": local, "January 17, 2025 at 3:30 PM": local, "2025年1月17日 15時30分": local,
 		"2025-01-17": time.Date(2025, 1, 17, 0, 0, 0, 0, time.Local),

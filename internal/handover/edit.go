@@ -1,25 +1,15 @@
 package handover
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 // KeptEntries is how many of the newest entries stay in the file even when read.
 const KeptEntries = 20
-
-const (
-	markUTF8    = "\xef\xbb\xbf"
-	markUTF16LE = "\xff\xfe"
-	markUTF16BE = "\xfe\xff"
-)
 
 // edit replaces a range of the text.
 type edit struct {
@@ -27,7 +17,7 @@ type edit struct {
 	with string
 }
 
-// Change is a set of edits to a Document, which Bytes applies together.
+// Change is a set of edits to a Document, which Parts applies together.
 type Change struct {
 	document *Document
 	edits    []edit
@@ -84,7 +74,7 @@ func (c *Change) Remove(e Entry) error {
 func (d *Document) Surplus() []Entry {
 	var surplus []Entry
 	for _, span := range d.spans[min(len(d.spans), KeptEntries-1):] {
-		if span.id() != "" && span.isRead() && d.conflict < 0 && d.unsplit == 0 {
+		if span.id() != "" && !span.copied && span.isRead() && d.conflict < 0 && d.unsplit == 0 {
 			// A copy of broken front matter would lose keys.
 			if entry := d.decode(span); entry.Problem == "" {
 				surplus = append(surplus, entry)
@@ -97,52 +87,20 @@ func (d *Document) Surplus() []Entry {
 // Empty reports whether there is nothing to write.
 func (c *Change) Empty() bool { return len(c.edits) == 0 }
 
-// Bytes returns the changed file, in the encoding it had.
-func (c *Change) Bytes() ([]byte, error) {
-	d := c.document
-	data := splice(d.mark, d.text, c.edits)
-	if d.onlyCR {
-		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r"))
-	}
-	switch d.mark {
-	case markUTF16LE:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(data[len(d.mark):])
-	case markUTF16BE:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(data[len(d.mark):])
-	}
-	return data, nil
+// Parts returns the changed file, in the encoding it had, as pieces to write in order.
+func (c *Change) Parts() ([]string, error) {
+	return c.document.encode(splice(c.document.text, c.edits))
 }
 
-func markOf(data []byte) string {
-	for _, mark := range []string{markUTF8, markUTF16LE, markUTF16BE} {
-		if len(data) >= len(mark) && string(data[:len(mark)]) == mark {
-			return mark
-		}
-	}
-	return ""
-}
-
-// withEndings gives new text the line ending of the document's first line.
-func (d *Document) withEndings(s string) string {
-	if i := strings.IndexByte(d.text, '\n'); i > 0 && d.text[i-1] == '\r' {
-		return strings.ReplaceAll(s, "\n", "\r\n")
-	}
-	return s
-}
-
-// splice returns prefix, then s with the edits made. Where edits overlap, the first wins.
-func splice(prefix, s string, edits []edit) []byte {
+// splice returns the pieces of s with the edits made. Where edits overlap, the first wins.
+func splice(s string, edits []edit) []string {
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
-	edits = slices.Compact(edits)
-	size := len(prefix) + len(s)
-	for _, e := range edits {
-		size += len(e.with)
-	}
-	out, done := append(make([]byte, 0, size), prefix...), 0
-	for _, e := range edits {
+	var parts []string
+	done := 0
+	for _, e := range slices.Compact(edits) {
 		if e.start >= done {
-			out, done = append(append(out, s[done:e.start]...), e.with...), e.end
+			parts, done = append(parts, s[done:e.start], e.with), e.end
 		}
 	}
-	return append(out, s[done:]...)
+	return append(parts, s[done:])
 }

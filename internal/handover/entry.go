@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"takeover/internal/text"
 )
@@ -22,8 +23,9 @@ const (
 	MaxEntryBytes = 4 << 20
 	MaxFileBytes  = 64 << 20
 
-	idBytes     = 4
-	titleLength = 80
+	idBytes       = 4
+	versionDigits = 4
+	titleLength   = 80
 
 	// adopted is the session of text that was in the file before any entry.
 	adopted = "before-takeover"
@@ -39,6 +41,7 @@ type Entry struct {
 	Commit    string
 	Files     []string // files the body names that existed when it was written; nil if unknown
 	Outcome   Outcome  // of an automatic entry
+	Root      string   // of the worktree that an archived copy came from
 	Extra     string   // YAML of the keys that are not ours
 	Body      string   // with LF line endings and no blank lines around it
 
@@ -67,6 +70,12 @@ func NewID() string {
 
 // AutomaticID returns the ID of a session's automatic entry.
 func AutomaticID(sessionID string) string { return derivedID("session " + sessionID) }
+
+// VersionID returns the ID under which the entry is kept once an edit replaces it.
+func (e Entry) VersionID() string { return e.ID + derivedID(e.Body)[:versionDigits] }
+
+// Ours reports whether the entry carries an ID of takeover's, as one read from a file may not.
+func (e Entry) Ours() bool { return e.span == nil || e.span.id() != "" }
 
 func derivedID(seed string) string {
 	sum := sha256.Sum256([]byte(seed))
@@ -107,7 +116,7 @@ func cutHeading(line string) (rest string, ok bool) {
 	if level != 1 && level != 2 {
 		return "", false
 	}
-	line = strings.TrimLeft(text.OneLine(line[level:]), " *📋")
+	line = strings.TrimLeftFunc(text.OneLine(line[level:]), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(line) < len(words) || !strings.EqualFold(line[:len(words)], words) {
 		return "", false
 	}

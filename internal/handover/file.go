@@ -64,14 +64,18 @@ func (f *File) Save(change *Change) error {
 	if change.Empty() {
 		return nil
 	}
-	data, err := change.Bytes()
+	parts, err := change.Parts()
 	if err != nil {
 		return err
 	}
-	if len(data) > MaxFileBytes {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	if size > MaxFileBytes {
 		return fmt.Errorf("%s would pass the limit of %d MiB; move old entries out of it", f.Path, MaxFileBytes>>20)
 	}
-	return safefile.Replace(f.Path, data, 0o644)
+	return safefile.ReplaceParts(f.Path, parts, 0o644)
 }
 
 // ReadDraft reads the text of a new entry. Front matter on top of it, as the
@@ -87,6 +91,9 @@ func ReadDraft(r io.Reader) (Entry, error) {
 	d, err := Parse(data)
 	if err != nil {
 		return Entry{}, err
+	}
+	if fault := d.encodingFault(&span{extent: extent{0, len(d.text)}, view: &view{text: d.text}}); fault != "" {
+		return Entry{}, errors.New(fault)
 	}
 	draft := Entry{Body: tidy(d.text)}
 	if len(d.spans) > 0 && d.spans[0].header != nil && d.conflict < 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/adrg/frontmatter"
 
+	"takeover/internal/text"
 	"takeover/internal/yamltext"
 )
 
@@ -27,6 +28,13 @@ func (e *Entry) decodeKeys(keys string) *headerError {
 	var document yamltext.Node
 	source := strings.NewReader("---\n" + strings.TrimRight(keys, "\r\n") + "\n---\n")
 	if _, err := frontmatter.MustParse(source, &document, frontmatter.NewFormat("---", "---", yamltext.Unmarshal)); err != nil {
+		// The sound lines still count, or a typo would lose the branch.
+		if strings.Count(keys, "\n") > 1 {
+			for line := range strings.Lines(keys) {
+				_ = e.decodeKeys(line)
+			}
+			e.Extra = ""
+		}
 		return yamlError(err)
 	}
 	if len(document.Content) == 0 || document.Content[0].ShortTag() != "!!map" {
@@ -68,7 +76,11 @@ func (e *Entry) set(key string, value *yamltext.Node) (err error) {
 	case "commit":
 		e.Commit = value.Value
 	case "takeover_outcome":
-		e.Outcome = Outcome(value.Value)
+		if outcome := Outcome(value.Value); outcome == Unfinished || outcome == Edited || outcome == Talked {
+			e.Outcome = outcome
+		}
+	case "takeover_root":
+		e.Root = value.Value
 	case "takeover_files":
 		e.Files = []string{}
 		for _, file := range value.Content {
@@ -113,12 +125,17 @@ func (e Entry) frontMatter() string {
 	add("commit", scalar(e.Commit))
 	add(keyID, scalar(e.ID))
 	add("takeover_outcome", string(e.Outcome))
+	add("takeover_root", scalar(e.Root))
 	if e.Files != nil {
 		files := make([]string, len(e.Files))
 		for i, file := range e.Files {
 			files[i] = strconv.Quote(file)
 		}
 		add("takeover_files", "["+strings.Join(files, ", ")+"]")
+	}
+	// Redaction can leave other keys as invalid YAML. A comment keeps their words.
+	if extra := e.Extra; extra != "" && yamltext.Unmarshal([]byte(extra), &yamltext.Node{}) != nil {
+		e.Extra = "# " + text.OneLine(extra) + "\n"
 	}
 	return out.String() + e.Extra + "---\n"
 }
@@ -154,6 +171,6 @@ func contain(body string) string {
 		for i, offset := range strays {
 			edits[i] = edit{extent{offset, offset}, " "}
 		}
-		body = closeFence(string(splice("", body, edits)))
+		body = closeFence(strings.Join(splice(body, edits), ""))
 	}
 }

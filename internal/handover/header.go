@@ -32,7 +32,9 @@ func lineAt(s string, offset int) (line string, next int) {
 	return strings.TrimSuffix(line, "\r"), next
 }
 
+// isRule allows for the byte-order mark that joining two files leaves in the middle.
 func isRule(line string) bool {
+	line = strings.TrimPrefix(line, markUTF8)
 	return strings.HasPrefix(line, "---") && strings.TrimSpace(line[3:]) == ""
 }
 
@@ -150,7 +152,7 @@ func (h *header) note(s, key string, line extent) {
 
 // isID keeps a stored ID safe as a file name and in a command line.
 func isID(s string) bool {
-	return len(s) == 2*idBytes && strings.Trim(s, "0123456789abcdef") == ""
+	return (len(s) == 2*idBytes || len(s) == 2*idBytes+versionDigits) && strings.Trim(s, "0123456789abcdef") == ""
 }
 
 // valueIn finds a one-word value, inside its quotes and before any comment.

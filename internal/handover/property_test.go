@@ -60,11 +60,11 @@ func checkEdits(t interface{ Fatalf(string, ...any) }, data []byte) {
 		return
 	}
 	reparse := func(c *Change) *Document {
-		data, err := c.Bytes()
+		parts, err := c.Parts()
 		if err != nil {
 			t.Fatalf("%v", err)
 		}
-		d, err := Parse(data)
+		d, err := Parse([]byte(strings.Join(parts, "")))
 		if err != nil {
 			t.Fatalf("%v", err)
 		}

@@ -68,29 +68,43 @@ func split(s string) layout {
 
 func landmarks(s string) []landmark {
 	var marks []landmark
-	for offset := 0; offset < len(s) && len(marks) < maxLandmarks; {
-		line, next := lineAt(s, offset)
-		if len(line) >= 3 {
-			switch line[0] {
-			case '-':
-				if isRule(line) {
-					if h, ok := headerAt(s, offset); ok {
-						marks, next = append(marks, landmark{offset: offset, header: &h}), h.bodyStart
-					}
-				}
-			case '`', '~', ' ', '\t':
-				if f := fenceIn(line); f.length > 0 {
-					marks = append(marks, landmark{offset: offset, fence: f})
-				}
-			case '<':
-				if strings.HasPrefix(line, conflictStart) {
-					marks = append(marks, landmark{offset: offset, conflict: true})
+	for offset := 0; offset+3 <= len(s) && len(marks) < maxLandmarks; {
+		if couldBeLandmark(s[offset:]) {
+			if mark, ok := landmarkAt(s, offset); ok {
+				if marks = append(marks, mark); mark.header != nil {
+					offset = mark.header.bodyStart
+					continue
 				}
 			}
 		}
-		offset = next
+		end := strings.IndexByte(s[offset:], '\n')
+		if end < 0 {
+			break
+		}
+		offset += end + 1
 	}
 	return marks
+}
+
+// couldBeLandmark rules out nearly every line by its first bytes.
+func couldBeLandmark(rest string) bool {
+	switch rest[0] {
+	case '-', '`', '~', '<':
+		return rest[1] == rest[0]
+	case ' ', '\t', markUTF8[0]:
+		return true
+	}
+	return false
+}
+
+func landmarkAt(s string, offset int) (landmark, bool) {
+	line, _ := lineAt(s, offset)
+	if isRule(line) {
+		h, ok := headerAt(s, offset)
+		return landmark{offset: offset, header: &h}, ok
+	}
+	mark := landmark{offset: offset, fence: fenceIn(line), conflict: strings.HasPrefix(line, conflictStart)}
+	return mark, mark.fence.length > 0 || mark.conflict
 }
 
 // closesNext reports whether the next fence closes open.

@@ -293,3 +293,25 @@ func TestRefusedFirstPromptDoesNotRepeatWhatItWasGiven(t *testing.T) {
 		w.expect(w.terminal().start(), "!<<<end")
 	}
 }
+
+func TestWorkStaysOnTheBranchWhereItWasDone(t *testing.T) {
+	w := newWorld(t)
+	w.git("checkout", "-qb", "topic")
+	c := w.working(request, "upload.go")
+	c.rateLimit()
+	w.git("checkout", "-q", "main")
+	c.end("prompt_input_exit")
+	w.expect(w.terminal().start(), "on branch topic", "!upload.go")
+}
+
+func TestWorkDoneThroughTheShellGetsAPointer(t *testing.T) {
+	w := newWorld(t)
+	c := w.terminal()
+	c.start()
+	c.prompt(request)
+	c.log.Bash("./generate.sh", 0, "")
+	w.write("a.go", "generated")
+	c.reply("Done.")
+	c.end("other")
+	w.expect(w.terminal().start(), "takeover show")
+}

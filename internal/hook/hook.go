@@ -129,15 +129,19 @@ func (c *call) launchDir() string {
 
 // update changes the session's record, after bringing up to date what any event can tell.
 func (c *call) update(change func(*session.Record)) (*session.Record, error) {
-	head, enlist := c.project.Head(), false
+	enlist := false
 	refresh := func(r *session.Record) {
 		if r.Started.IsZero() {
 			r.Started, r.Since, r.State = c.now, c.now, session.Idle
 		}
+		// The person may check out something else before leaving; the work stays where it was done.
+		if r.Root != c.project.Root || c.marksWork() {
+			head := c.project.Head()
+			r.Branch, r.Commit = head.Branch, head.Commit
+		}
 		if r.Root != c.project.Root {
 			r.Root, r.Listed = c.project.Root, false
 		}
-		r.Branch, r.Commit = head.Branch, head.Commit
 		r.Transcript = cmp.Or(c.in.TranscriptPath, r.Transcript)
 		r.Process, r.Tag = c.process, os.Getenv(events.TagVariable)
 		r.Headless = c.in.Headless && c.config.Headless != config.HeadlessFull
@@ -156,6 +160,10 @@ func (c *call) update(change func(*session.Record)) (*session.Record, error) {
 		c.fail(c.project.Enlist(record.ID))
 	}
 	return record, err
+}
+
+func (c *call) marksWork() bool {
+	return c.in.Event == userPromptSubmit || c.in.Event == stop || c.in.Event == stopFailure || c.in.Event == preCompact
 }
 
 func (c *call) guard(step func() error) {

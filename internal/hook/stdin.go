@@ -28,8 +28,10 @@ func readInput(stdin io.Reader) (Input, error) {
 	switch mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err); {
 	case isMismatch && mismatch.Field != "": // a field whose type has changed must not cost the others
 		return in, nil
-	case errors.Is(err, io.EOF), source.count == 0:
+	case errors.Is(err, io.EOF):
 		return Input{}, ErrNoInput
+	case source.count == 0 && os.Getenv("CLAUDECODE")+os.Getenv("CLAUDE_PROJECT_DIR") == "":
+		return Input{}, ErrNoInput // under a client, silence is a late hook and not a person
 	case source.count >= maxInputBytes:
 		return Input{}, fmt.Errorf("the hook input is over the limit of %d MiB", maxInputBytes>>20)
 	case errors.Is(err, os.ErrDeadlineExceeded):

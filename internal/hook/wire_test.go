@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -71,4 +72,13 @@ func FuzzRun(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLateInputIsNotTakenForAPerson(t *testing.T) {
+	t.Setenv("CLAUDECODE", "1")
+	reader, writer := io.Pipe()
+	defer func() { _ = writer.Close() }()
+	if _, err := readInput(reader); err == nil || errors.Is(err, ErrNoInput) {
+		t.Errorf("got %v", err)
+	}
 }

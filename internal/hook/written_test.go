@@ -277,3 +277,33 @@ func TestGitCleanDoesNotCostTheHandover(t *testing.T) {
 	w.expect(next.start(), "archived copy", "!fix the lexer")
 	w.expect(next.prompt("/takeover").Specific.AdditionalContext, "fix the lexer")
 }
+
+func TestPullThatReachesNoModelIsGivenBack(t *testing.T) {
+	w := newWorld(t)
+	w.seed("the plan")
+	c := w.terminal()
+	c.start()
+	for _, prompt := range []string{"go", "/takeover"} {
+		c.prompt(prompt)
+		c.rateLimit()
+		w.expectUnread(1)
+	}
+}
+
+func TestReleaseDoesNotReviveASupersededEntry(t *testing.T) {
+	w := newWorld(t)
+	mine, other := w.terminal(), w.terminal()
+	mine.start()
+	mine.turn("/handover", "# Session Handover - old plan")
+	other.start()
+	mine.turn("/handover", "# Session Handover - new plan")
+	other.end("other")
+	w.expect(mine.clear(), "new plan", "!old plan")
+}
+
+func TestOtherBranchesDoNotCrowdOutThisOne(t *testing.T) {
+	w := newWorld(t)
+	file := strings.Repeat(handover.Entry{Branch: "topic", Body: "elsewhere"}.Format(), 40)
+	w.write(handover.FileName, file+handover.Entry{Branch: "main", Body: "title\nthe plan"}.Format())
+	w.expect(w.terminal().start(), "the plan")
+}

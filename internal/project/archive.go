@@ -1,39 +1,37 @@
 package project
 
 import (
+	"errors"
+	"slices"
+	"strings"
+
 	"takeover/internal/brief"
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
+	"takeover/internal/text"
 )
 
-// archive keeps a redacted copy of entries, on disk before it returns.
+// The archive has a redacted copy of each written entry. When one is edited by
+// hand, the copy it replaces stays, under a longer ID that begins with the same.
+
+// archive copies those entries that it lacks in their present form, and returns once they are on disk.
 func (p *Project) archive(entries ...handover.Entry) error {
 	return p.copyToArchive(entries, safefile.Replace)
 }
 
-// archiveOthers keeps a copy of those entries that the archive lacks because
-// we did not write them here. They stay in the file, so no sync is needed.
-func (p *Project) archiveOthers(entries []handover.Entry) error {
-	dir, err := p.archiveDir()
-	if err != nil {
-		return err
-	}
-	var missing []handover.Entry
-	for _, entry := range entries {
-		if entry.Body != "" && !shelf(dir).has(entry.ID) {
-			missing = append(missing, entry)
-		}
-	}
-	return p.copyToArchive(missing, safefile.ReplaceUnsynced)
+// archiveUnsynced is archive for entries that stay in the file.
+func (p *Project) archiveUnsynced(entries []handover.Entry) error {
+	return p.copyToArchive(entries, safefile.ReplaceUnsynced)
 }
 
 func (p *Project) copyToArchive(entries []handover.Entry, replace safefile.Replacer) error {
-	if len(entries) == 0 {
-		return nil
-	}
 	dir, err := p.archiveDir()
 	if err != nil {
 		return err
+	}
+	archive := shelf(dir)
+	if entries = slices.DeleteFunc(slices.Clone(entries), archive.isCurrent); len(entries) == 0 {
+		return nil
 	}
 	unlock, err := safefile.Lock(dir, p.LockWait)
 	if err != nil {
@@ -41,11 +39,66 @@ func (p *Project) copyToArchive(entries []handover.Entry, replace safefile.Repla
 	}
 	defer unlock()
 	for _, entry := range entries {
-		entry.Read = true // only the file's flag counts
 		entry, _ = brief.CleanEntry(entry)
-		if err := replace(shelf(dir).path(entry.ID, entryExtension), []byte(entry.Format()), safefile.PrivateFile); err != nil {
+		entry.Read, entry.Root = true, p.Root // only the file's flag counts
+		save := replace
+		if old, err := archive.get(entry.ID); err == nil && text.OneLine(old.Body) != text.OneLine(entry.Body) {
+			old.ID, save = old.VersionID(), safefile.Replace
+			if err := archive.put(old); err != nil {
+				return err
+			}
+		}
+		if err := save(archive.path(entry.ID, entryExtension), []byte(entry.Format()), safefile.PrivateFile); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isCurrent reports whether the shelf has the entry's text, without decoding anything.
+func (s shelf) isCurrent(entry handover.Entry) bool {
+	if !entry.Ours() { // its ID comes from its text
+		return entry.Body == "" || s.has(entry.ID)
+	}
+	stored, _ := safefile.ReadLimited(s.path(entry.ID, entryExtension), handover.MaxFileBytes)
+	return strings.HasSuffix(string(stored), "\n---\n\n"+entry.Body+"\n")
+}
+
+// droppable returns the entries that may leave the file: those that nobody has
+// edited, once their copies are safely on disk.
+func (p *Project) droppable(surplus []handover.Entry) []handover.Entry {
+	dir, err := p.archiveDir()
+	if err != nil || len(surplus) == 0 {
+		return nil
+	}
+	archive := shelf(dir)
+	ids := archive.ids("") // sorted, so an entry's versions are next to it
+	return slices.DeleteFunc(surplus, func(entry handover.Entry) bool {
+		i, _ := slices.BinarySearch(ids, entry.ID+"0")
+		return i < len(ids) && strings.HasPrefix(ids[i], entry.ID) || safefile.Sync(archive.path(entry.ID, entryExtension)) != nil
+	})
+}
+
+// unarchive erases every version of an entry, and returns the worktrees that it was copied from.
+func (p *Project) unarchive(entry handover.Entry) (roots []string, err error) {
+	dir, err := p.archiveDir()
+	if err != nil {
+		return nil, nil // with no state folder there is no archive
+	}
+	unlock, err := safefile.Lock(dir, p.LockWait)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	archive, prefix := shelf(dir), entry.ID
+	if !entry.Ours() { // editing such an entry changes its ID
+		prefix = ""
+	}
+	for _, id := range archive.ids(prefix) {
+		copied, _ := archive.get(id)
+		if strings.HasPrefix(id, entry.ID) || !entry.Created.IsZero() && copied.Created.Equal(entry.Created) && copied.SessionID == entry.SessionID {
+			roots, err = append(roots, copied.Root), errors.Join(err, archive.remove(id, entryExtension))
+		}
+	}
+	return roots, err
 }

@@ -49,7 +49,7 @@ func (p *Project) Preview(path string, now time.Time) (Item, error) {
 		return Item{}, err
 	}
 	options := p.digestOptions(facts, record, commandWait)
-	item := newItem(p.entryOf(facts, record, digest.Entry(facts, options), now), KindAutomatic)
+	item := newItem(p.entryOf(facts, record, options, digest.Entry(facts, options), now), KindAutomatic)
 	item.Secrets += facts.Secrets
 	if options.Root == p.Root {
 		item.Drift = p.surveyor().drift(item.Entry)
@@ -173,7 +173,7 @@ func (p *Project) store(l *ledger, facts *transcript.Facts, record *session.Reco
 	} else {
 		body = digest.Entry(facts, options)
 	}
-	item := newItem(p.entryOf(facts, record, body, now), KindAutomatic)
+	item := newItem(p.entryOf(facts, record, options, body, now), KindAutomatic)
 	item.Secrets += facts.Secrets
 	if noted {
 		item.Outcome = handover.Unfinished

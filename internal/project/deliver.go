@@ -162,7 +162,7 @@ func whyPointed(delivery session.Delivery) string {
 	case session.PointResumed:
 		return "this conversation was resumed"
 	case session.PointElsewhere:
-		return "it is from another terminal"
+		return "it is from another terminal or an earlier conversation"
 	case session.PointOtherBranch:
 		return "it was made on another branch"
 	case session.PointFinished:

@@ -113,13 +113,15 @@ func interleave(inFile, others []Item) []Item {
 }
 
 // Waiting returns the unread entries, else the newest of any kind. The automatic
-// entry of session self is left out.
+// entry of session self is left out, and so is what other worktrees archived.
 func (p *Project) Waiting(self string, now time.Time) (Listing, error) {
 	listing, err := p.List(false)
 	if err == nil && !slices.ContainsFunc(listing.Items, func(i Item) bool { return !i.Automatic }) {
 		listing, err = p.List(true)
 	}
-	all := slices.DeleteFunc(listing.Items, func(i Item) bool { return i.Automatic && i.SessionID == self })
+	all := slices.DeleteFunc(listing.Items, func(i Item) bool {
+		return i.Automatic && i.SessionID == self || i.Kind == KindArchived && i.Root != p.Root
+	})
 	listing.Items = nil
 	sessions := map[string]bool{}
 	for _, item := range all {
@@ -205,6 +207,9 @@ func shelvesIn(folder string) []shelf {
 func onlyOne(listing Listing, prefix string) (Item, error) {
 	var ids []string
 	for _, item := range listing.Items {
+		if item.ID == prefix { // its earlier versions begin with it too
+			return item, nil
+		}
 		ids = append(ids, item.ID)
 	}
 	slices.Sort(ids)

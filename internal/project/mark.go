@@ -3,6 +3,7 @@ package project
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"takeover/internal/handover"
@@ -13,6 +14,7 @@ import (
 // Mark sets an item's flag at the person's request. An archived entry marked
 // unread returns to the file, and an automatic one is offered as unfinished.
 func (p *Project) Mark(item Item, read bool, now time.Time) error {
+	p.cancelClaims(item.ID)
 	switch item.Kind {
 	case KindPlain:
 		return fmt.Errorf("%s has no front matter, so it has no flag; `takeover write` makes it an entry", item.ID)
@@ -20,7 +22,7 @@ func (p *Project) Mark(item Item, read bool, now time.Time) error {
 		if read {
 			return nil
 		}
-		item.Read = false
+		item.Read, item.Root = false, ""
 		return p.add(&Written{Item: item})
 	case KindAutomatic:
 		return p.withLedger(func(l *ledger) error {
@@ -82,45 +84,18 @@ func stoppedAt(entry handover.Entry, otherwise time.Time) time.Time {
 	return otherwise
 }
 
-// Forget erases an item from the file, the archive and the state folder.
-func (p *Project) Forget(item Item) error {
-	if item.Kind == KindAutomatic {
-		return p.forgetAutomatic(item)
+// cancelClaims keeps sessions from giving these entries back, since their flags have been decided anew.
+func (p *Project) cancelClaims(ids ...string) {
+	dir, err := p.stateDir()
+	if err != nil || len(ids) == 0 {
+		return
 	}
-	if item.Kind != KindArchived {
-		err := p.editFile(func(file *handover.File, change *handover.Change) error {
-			for entry := range file.WithPrefix(item.ID) {
-				if err := change.Remove(entry); err != nil {
-					return fmt.Errorf("%s: %w", file.Path, err)
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
+	cancelled := func(claim string) bool { return slices.Contains(ids, claim) }
+	listed, _ := safefile.ReadJournal[ledger](shelf(dir).path(ledgerName, ""))
+	for _, id := range listed.Sessions {
+		if record, err := session.Load(id); err == nil && slices.ContainsFunc(record.Claims, cancelled) {
+			// If this fails, the entry is at worst delivered again.
+			_, _ = session.Update(id, func(r *session.Record) { r.Claims = slices.DeleteFunc(r.Claims, cancelled) })
 		}
 	}
-	dir, err := p.archiveDir()
-	if err != nil {
-		return nil // with no state folder there is no archive
-	}
-	unlock, err := safefile.Lock(dir, p.LockWait)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return shelf(dir).remove(item.ID, entryExtension)
-}
-
-func (p *Project) forgetAutomatic(item Item) error {
-	// Otherwise the session's next hook would capture it again.
-	if _, err := session.Load(item.SessionID); err == nil {
-		if _, err := session.Update(item.SessionID, func(r *session.Record) { r.Forgotten = true }); err != nil {
-			return err
-		}
-	}
-	return p.withLedger(func(l *ledger) error {
-		l.withdraw(item.ID)
-		return l.shelf.remove(item.ID, entryExtension, factsExtension, noteExtension, afterExtension)
-	})
 }

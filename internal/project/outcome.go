@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ import (
 )
 
 // entryOf joins what the transcript says of a session to what its hooks saw.
-func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, body string, now time.Time) handover.Entry {
+func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, options digest.Options, body string, now time.Time) handover.Entry {
 	entry := handover.Entry{
 		ID: handover.AutomaticID(record.ID), SessionID: record.ID, Created: facts.Ended,
 		Branch: record.Branch, Commit: record.Commit, Files: p.namedFiles(body), Body: body, Outcome: handover.Talked,
@@ -24,15 +25,16 @@ func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, body 
 	if entry.Created.IsZero() {
 		entry.Created = record.Since
 	}
-	// A killed session may have changed branch after its last hook.
-	if record.State == session.Working && p.SwitchedBefore(facts.Ended) {
-		entry.Branch = p.Head().Branch
+	// In a turn that no hook ended, the session may have changed branch or committed.
+	if n := len(facts.Actions); n > 0 && record.Replied.IsZero() && record.Failure == "" {
+		head := p.HeadAt(facts.Actions[n-1].Time)
+		entry.Branch, entry.Commit = cmp.Or(head.Branch, entry.Branch), cmp.Or(head.Commit, entry.Commit)
 	}
 	switch {
 	// Nobody captures another client's log except to carry its work over.
 	case stoppedMidWork(facts, record, now), facts.HasOpenTasks(), record.Restarted, facts.Client != transcript.ClaudeCode:
 		entry.Outcome = handover.Unfinished
-	case len(facts.Edited) > 0:
+	case len(facts.Edited) > 0, len(facts.Commits) > 0, len(options.Changed) > 0 && len(facts.Commands) > 0:
 		entry.Outcome = handover.Edited
 	}
 	return entry

@@ -42,12 +42,13 @@ func (p *Project) Pull(record *session.Record, id string, now time.Time) (*Deliv
 	out := &Delivery{}
 	out.Context, delivered.Cut = delivered.Text(now, brief.Budget)
 	out.Briefs = []Delivered{delivered}
-	_, err = session.Update(record.ID, func(r *session.Record) {
+	record, err = session.Update(record.ID, func(r *session.Record) {
 		r.Receive([]string{delivered.ID}, delivered.unread)
-		r.Prompted, r.Offered = now, ""
+		// What it gave back after a failure goes to the model again with this prompt.
+		r.Prompted, r.Released, r.Offered = now, false, ""
 	})
 	out.fail(err)
-	out.Unmarked = unmarked(p.markClaims(l, delivered.unread, true, now))
+	out.Unmarked = unmarked(p.markClaims(l, record.Claims, true, now))
 	out.fail(l.save())
 	return out, nil
 }

@@ -14,8 +14,9 @@ const (
 	// sweepTime bounds catching up on sessions that were killed. It is under the
 	// time that another start waits for the ledger.
 	sweepTime = 2500 * time.Millisecond
-	// maxUnread is how many unread entries one start looks at; the rest wait their turn.
-	maxUnread = 30
+	// How many unread entries one start looks at: of its own branch, and in all.
+	maxDue    = 30
+	maxUnread = 1000
 )
 
 // Arrival is a session at its start.
@@ -66,7 +67,7 @@ func (p *Project) Begin(a Arrival) *Delivery {
 	if others.previous != nil {
 		start.Previous = others.previous.ID
 	}
-	candidates := slices.Concat(writtenCandidates(file, a, others, out), p.lostCandidates(file, others), automaticCandidates(l, others))
+	candidates := slices.Concat(writtenCandidates(file, a, start.Branch, others, out), p.lostCandidates(file, others), automaticCandidates(l, others))
 	composer := composer{surveyor: survey, ledger: l, arrival: a, out: out}
 	composer.compose(session.Plan(start, candidates))
 
@@ -83,7 +84,7 @@ func unmarked(err error) error {
 	return fmt.Errorf("could not mark the handover as read, so it will be delivered again: %w", err)
 }
 
-func writtenCandidates(file *handover.File, a Arrival, others census, out *Delivery) []session.Candidate {
+func writtenCandidates(file *handover.File, a Arrival, branch string, others census, out *Delivery) []session.Candidate {
 	if file == nil {
 		return nil
 	}
@@ -93,11 +94,15 @@ func writtenCandidates(file *handover.File, a Arrival, others census, out *Deliv
 			entries = append(entries, entry)
 		}
 	}
+	due := 0
 	for entry := range file.Unread() {
 		if entry.Plain {
 			entry.Created = file.Modified
 		}
-		if entries = append(entries, entry); len(entries) >= maxUnread && !a.ByHand {
+		if entry.Branch == "" || entry.Branch == branch {
+			due++
+		}
+		if entries = append(entries, entry); (due >= maxDue || len(entries) >= maxUnread) && !a.ByHand {
 			break
 		}
 	}
@@ -149,12 +154,10 @@ func (p *Project) claim(l *ledger, a Arrival, others census, out *Delivery) erro
 	for _, b := range out.Briefs {
 		began, claims = append(began, b.ID), append(claims, b.unread...)
 		// A claim that another terminal has not used yet moves here, or its release would undo ours.
-		for id, other := range others.running {
+		for _, other := range others.running {
 			if b.Read && slices.Contains(other.Claims, b.ID) {
 				claims = append(claims, b.ID)
-				_, _ = session.Update(id, func(r *session.Record) {
-					r.Claims = slices.DeleteFunc(r.Claims, func(claim string) bool { return claim == b.ID })
-				})
+				p.cancelClaims(b.ID)
 			}
 		}
 	}
@@ -189,6 +192,6 @@ func (p *Project) markDelivered(l *ledger, file *handover.File, lockErr error, b
 	for _, entry := range written {
 		change.Mark(entry, true)
 	}
-	_ = p.archiveOthers(written) // the file has them; the next write tries again
+	_ = p.archiveUnsynced(written) // the file has them; the next write tries again
 	return errors.Join(append(errs, file.Save(change))...)
 }

@@ -65,17 +65,18 @@ func (p *Project) add(written *Written) error {
 		}
 		change.Add(written.Entry, file.Modified)
 		entries := slices.Collect(file.All())
+		var superseded []string
 		for _, older := range entries {
 			if older.SessionID == written.SessionID && older.SessionID != byHand {
 				change.Mark(older, true)
+				superseded = append(superseded, older.ID)
 			}
 		}
-		// Nothing leaves the file unless the archive has it as it stands now.
-		surplus := file.Surplus()
-		if p.archiveOthers(entries) != nil || p.archive(surplus...) != nil {
-			return nil
+		p.cancelClaims(superseded...)
+		if p.archiveUnsynced(entries) != nil {
+			return nil // nothing leaves the file unless the archive has it
 		}
-		for _, old := range surplus {
+		for _, old := range p.droppable(file.Surplus()) {
 			if err := change.Remove(old); err != nil {
 				return err
 			}

@@ -131,10 +131,20 @@ func isCommit(s string) bool {
 	return len(s) >= 4 && strings.Trim(s, "0123456789abcdefABCDEF") == ""
 }
 
-// SwitchedBefore reports whether the current branch was already checked out at t.
-func (r Repo) SwitchedBefore(t time.Time) bool {
-	info, err := os.Stat(filepath.Join(r.gitDir, "HEAD"))
-	return r.InGit() && err == nil && info.ModTime().Before(t)
+// HeadAt returns those parts of Head that have not changed since t.
+func (r Repo) HeadAt(t time.Time) Head {
+	unchanged := func(elem ...string) bool {
+		info, err := os.Stat(filepath.Join(r.gitDir, filepath.Join(elem...)))
+		return err == nil && info.ModTime().Before(t)
+	}
+	if !r.InGit() || !unchanged("HEAD") {
+		return Head{}
+	}
+	head := r.Head()
+	if !unchanged("logs", "HEAD") {
+		head.Commit = ""
+	}
+	return head
 }
 
 // Holds reports whether path, with symlinks resolved, is a file of the project:

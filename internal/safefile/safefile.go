@@ -3,11 +3,14 @@
 package safefile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
@@ -25,12 +28,21 @@ const (
 // The caller must hold a lock that covers path. That lets the draft have a
 // fixed name, so a killed writer leaves at most one, which the next one removes.
 func Replace(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, true)
+	return replace(path, bytes.NewReader(data), perm, true)
+}
+
+// ReplaceParts is Replace for content in pieces, which it spares the cost of joining.
+func ReplaceParts(path string, parts []string, perm fs.FileMode) error {
+	readers := make([]io.Reader, len(parts))
+	for i, part := range parts {
+		readers[i] = strings.NewReader(part)
+	}
+	return replace(path, io.MultiReader(readers...), perm, true)
 }
 
 // ReplaceUnsynced is Replace for data that a power cut may take.
 func ReplaceUnsynced(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, false)
+	return replace(path, bytes.NewReader(data), perm, false)
 }
 
 // Replacer is Replace or ReplaceUnsynced.
@@ -39,7 +51,7 @@ type Replacer func(path string, data []byte, perm fs.FileMode) error
 // DraftName returns the name under which the next content of name is written.
 func DraftName(name string) string { return "." + name + ".tmp" }
 
-func replace(path string, data []byte, perm fs.FileMode, durable bool) error {
+func replace(path string, content io.Reader, perm fs.FileMode, durable bool) error {
 	path, existing, err := Resolve(path)
 	if err != nil {
 		return err
@@ -53,7 +65,7 @@ func replace(path string, data []byte, perm fs.FileMode, durable bool) error {
 		err = file.Chmod(existing.Mode().Perm())
 	}
 	if err == nil {
-		_, err = file.Write(data)
+		_, err = io.Copy(file, content)
 	}
 	if err == nil && durable {
 		err = file.Sync()
@@ -90,6 +102,16 @@ func cannotWrite(path string, err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// Sync makes durable a file that was written unsynced.
+func Sync(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer SyncDir(filepath.Dir(path))
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // SyncDir makes the names in dir durable, where the file system can.
