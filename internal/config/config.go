@@ -100,14 +100,20 @@ func valueOf(name, inFile string) (value, source string) {
 	return strings.ToLower(inFile), name + " in config.yaml"
 }
 
-// switchOf reads a setting that is on unless turned off.
 func switchOf(name, inFile string) (bool, error) {
-	switch value, source := valueOf(name, inFile); value {
-	case "", "on", "true", "yes", "1":
+	value, source := valueOf(name, inFile)
+	return ParseSwitch(source, value, true)
+}
+
+// ParseSwitch reads the value of a setting that is on or off. An empty or bad one gives fallback.
+func ParseSwitch(name, value string, fallback bool) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(value)) {
+	case "":
+		return fallback, nil
+	case "on", "true", "yes", "1":
 		return true, nil
 	case "off", "false", "no", "0":
 		return false, nil
-	default:
-		return true, fmt.Errorf("%s is %q; use on or off", source, value)
 	}
+	return fallback, fmt.Errorf("%s is %q; use on or off", name, value)
 }

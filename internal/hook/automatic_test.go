@@ -315,3 +315,13 @@ func TestWorkDoneThroughTheShellGetsAPointer(t *testing.T) {
 	c.end("other")
 	w.expect(w.terminal().start(), "takeover show")
 }
+
+func TestNoNudgeOnTheFillFromBeforeACompaction(t *testing.T) {
+	w := newWorld(t)
+	w.later = time.Until(transcripttest.Start().Add(-time.Second)) // the log keeps its own time
+	c := w.working(request, "upload.go")
+	c.fill(970_000)
+	w.later += time.Minute
+	c.send(Input{Event: sessionStart, Source: "compact"})
+	w.expectSilence(c.send(Input{Event: stop}))
+}

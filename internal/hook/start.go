@@ -23,7 +23,7 @@ func (c *call) sessionStart() error {
 	record, err := c.update(func(r *session.Record) {
 		r.Model = cmp.Or(c.in.Model, r.Model)
 		if source == session.Compact {
-			r.Nudged, r.Deferred = false, false
+			r.Compacted, r.Nudged, r.Deferred = c.now, false, false
 			return
 		}
 		r.Enter(session.Idle, c.now)

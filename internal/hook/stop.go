@@ -56,5 +56,8 @@ func (c *call) stop() error {
 }
 
 func (c *call) isNearlyFull(record *session.Record, tail transcript.Tail) bool {
+	if tail.Answered.After(record.Started) && tail.Answered.Before(record.Compacted) {
+		return false // the log has yet to show the compaction
+	}
 	return tail.Fill > 0 && tail.Fill*100 >= record.CompactThreshold(tail.Model, tail.Fill, c.launchDir())*nudgePercent
 }

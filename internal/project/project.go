@@ -8,6 +8,7 @@ package project
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -72,12 +73,25 @@ func CurrentSession() string { return os.Getenv("CLAUDE_CODE_SESSION_ID") }
 
 // CurrentTranscript returns the log of the conversation that runs us, else of the worktree's latest.
 func (p *Project) CurrentTranscript() (string, error) {
-	if id := CurrentSession(); id != "" {
+	id := CurrentSession()
+	if id == "" {
+		return transcript.Latest(p.Root)
+	}
+	// Claude Code writes a new session's first lines a moment late, and no other conversation may stand in for it.
+	const patience, pause = 3 * time.Second, 50 * time.Millisecond
+	var found string
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pause) {
 		if path, ok := transcript.Locate(id); ok {
-			return path, nil
+			found = path
+			if tail, err := transcript.ReadTail(path); err != nil || !tail.Answered.IsZero() {
+				break
+			}
 		}
 	}
-	return transcript.Latest(p.Root)
+	if found != "" {
+		return found, nil
+	}
+	return "", errors.New("this conversation has no transcript on disk")
 }
 
 func isWithin(root, path string) bool {

@@ -70,9 +70,10 @@ type Record struct {
 	Wrote   string  `json:"wrote,omitempty"`   // the ID of its latest written entry
 	Covered bool    `json:"covered,omitempty"` // no prompt has followed that entry
 
-	Nudged     bool `json:"nudged,omitempty"`      // in this context window
-	Deferred   bool `json:"deferred,omitempty"`    // a compaction, in this context window
-	CompactsAt int  `json:"compacts_at,omitempty"` // the fill at its last automatic compaction
+	Compacted  time.Time `json:"compacted,omitzero"`
+	Nudged     bool      `json:"nudged,omitempty"`      // in this context window
+	Deferred   bool      `json:"deferred,omitempty"`    // a compaction, in this context window
+	CompactsAt int       `json:"compacts_at,omitempty"` // the fill at its last automatic compaction
 
 	Worked    bool `json:"worked,omitempty"`    // since it last stopped and was captured
 	Settled   bool `json:"settled,omitempty"`   // captured in full since it stopped

@@ -28,7 +28,8 @@ const (
 // last compacted.
 func (r *Record) CompactThreshold(model string, fill int, launchDir string) int {
 	window := standardWindow
-	if fill > standardWindow || !isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT") && r.hasLargeWindow(model) {
+	disabled, _ := config.ParseSwitch("", os.Getenv("CLAUDE_CODE_DISABLE_1M_CONTEXT"), false)
+	if fill > standardWindow || !disabled && r.hasLargeWindow(model) {
 		window = largeWindow
 	}
 	if chosen := r.chosenWindow(launchDir); chosen > compactReserve {
@@ -101,12 +102,4 @@ func tokensIn(value string) int {
 		n *= 1e3
 	}
 	return int(n)
-}
-
-func isOn(name string) bool {
-	switch strings.ToLower(os.Getenv(name)) {
-	case "1", "true", "yes", "on":
-		return true
-	}
-	return false
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"takeover/internal/project"
 	"takeover/internal/store"
@@ -35,32 +34,12 @@ func Current(request *store.SaveRequest) error {
 	if err != nil {
 		return err
 	}
-	if session := project.CurrentSession(); session != "" {
-		request.Conversation, err = running(session)
-		return err
+	path, err := p.CurrentTranscript()
+	if err != nil {
+		return fmt.Errorf("%w; to save other text, pipe it in or use --file", err)
 	}
-	path, err := transcript.Latest(p.Root)
-	if errors.Is(err, transcript.ErrNoConversation) {
-		return fmt.Errorf("no Claude Code conversation was started in %s; to save other text, pipe it in or use --file", p.Root)
-	}
-	if err == nil {
-		request.Conversation, err = transcript.Conversation(path)
-	}
+	request.Conversation, err = transcript.Conversation(path)
 	return err
-}
-
-// running waits for a new session's first lines, which Claude Code writes a
-// moment late. No other conversation may stand in for it.
-func running(session string) (conversation string, err error) {
-	const patience, pause = 3 * time.Second, 50 * time.Millisecond
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pause) {
-		if path, ok := transcript.Locate(session); ok {
-			if conversation, err = transcript.Conversation(path); conversation != "" {
-				return conversation, err
-			}
-		}
-	}
-	return "", cmp.Or(err, errors.New("this conversation has no transcript on disk; pipe the text in or use --file"))
 }
 
 func open(request *store.SaveRequest) (*project.Project, error) {

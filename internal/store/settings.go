@@ -3,10 +3,11 @@ package store
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"takeover/internal/config"
 )
 
 // Limits that no variable changes.
@@ -121,15 +122,9 @@ func (e *environment) milliseconds(name string, fallback, least int) time.Durati
 }
 
 func (e *environment) on(name string, fallback bool) bool {
-	value := strings.ToLower(strings.TrimSpace(os.Getenv(name)))
-	if slices.Contains([]string{"on", "true", "yes", "1"}, value) {
-		return true
+	on, err := config.ParseSwitch(name, os.Getenv(name), fallback)
+	if err != nil {
+		e.warnings = append(e.warnings, err)
 	}
-	if slices.Contains([]string{"off", "false", "no", "0"}, value) {
-		return false
-	}
-	if value != "" {
-		e.warnings = append(e.warnings, fmt.Errorf("%s is %q; use on or off", name, value))
-	}
-	return fallback
+	return on
 }
