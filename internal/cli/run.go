@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -49,8 +50,10 @@ answer its permission prompts and restart it from there.`,
 
 func (a *app) supervise(args []string, withSlack bool) (status int, err error) {
 	settings, err := config.Load()
-	if err != nil && withSlack {
-		return 1, err
+	if withSlack {
+		if err := cmp.Or(err, slack.Validate(settings.Slack)); err != nil {
+			return 1, err
+		}
 	}
 	options := supervisor.Options{Args: args, Secrets: settings.Slack.Tokens(), In: a.stdin, Out: a.stdout}
 	if !options.Interactive() {

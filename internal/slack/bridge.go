@@ -62,19 +62,14 @@ type Bridge struct {
 // Open checks the set-up and claims the Slack app. If Slack cannot be reached,
 // it succeeds, and the bridge connects when it can.
 func Open(settings config.Slack) (*Bridge, error) {
-	client := newClient(settings, http.DefaultClient)
-	findings := checkSettings(settings)
-	if len(findings) == 0 {
-		ctx, cancel := context.WithTimeout(context.Background(), greetingWait)
-		defer cancel()
-		findings, _ = checkBot(ctx, client, settings)
-	}
-	var err error
-	for _, finding := range findings {
-		err = errors.Join(err, finding)
-	}
-	if err != nil {
+	if err := Validate(settings); err != nil {
 		return nil, err
+	}
+	client := newClient(settings, http.DefaultClient)
+	ctx, cancel := context.WithTimeout(context.Background(), greetingWait)
+	defer cancel()
+	if findings, _ := checkBot(ctx, client, settings); len(findings) > 0 {
+		return nil, asError(findings)
 	}
 
 	dir, err := appDir(settings.AppToken)

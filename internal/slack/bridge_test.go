@@ -216,6 +216,16 @@ func TestRepliesFollowTheThreadUntilTheTerminalSpeaks(t *testing.T) {
 	}
 }
 
+func TestAnswerSurvivesALateHookOfAClear(t *testing.T) {
+	f := newFixture(t).open()
+	thread := f.slack.Say("hello")
+	f.eventually("typing", func() bool { return f.session.State() == supervisor.Working })
+	f.bridge.Hook(control.Hook{Event: events.Event{Name: "SessionStart", Source: "clear"}})
+	f.takes(promptPrefix + "hello")
+	f.stop("the answer")
+	f.posted(thread, "the answer")
+}
+
 func TestTurnsWithoutAReply(t *testing.T) {
 	for name, end := range map[string]func(*fixture){
 		"empty reply": func(f *fixture) { f.stop("") },

@@ -52,6 +52,16 @@ func Check(ctx context.Context, s config.Slack) []Finding {
 	return findings
 }
 
+// Validate says what is wrong with the settings, without asking Slack.
+func Validate(s config.Slack) error { return asError(checkSettings(s)) }
+
+func asError(findings []Finding) (err error) {
+	for _, finding := range findings {
+		err = errors.Join(err, finding)
+	}
+	return err
+}
+
 func checkSettings(s config.Slack) (findings []Finding) {
 	file, _ := config.File()
 	wrong := func(problem, key, what string) {

@@ -21,9 +21,7 @@ const (
 // conceal removes secrets, our own tokens first.
 func conceal(s config.Slack, outgoing string) string {
 	for _, token := range s.Tokens() {
-		if token != "" {
-			outgoing = strings.ReplaceAll(outgoing, token, "[REDACTED]")
-		}
+		outgoing = strings.ReplaceAll(outgoing, token, "[REDACTED]")
 	}
 	clean, _ := redact.Text(outgoing)
 	return clean

@@ -59,7 +59,6 @@ func (b *Bridge) Hook(hook control.Hook) {
 		switch e.Source {
 		case "compact":
 		case "clear":
-			b.abandonTurn()
 			b.announce("The conversation was cleared.")
 		case "resume", "fork":
 			b.announce(fmt.Sprintf("Claude resumed a conversation in `%s`.", e.Cwd))
@@ -117,7 +116,7 @@ func (b *Bridge) reply(hook control.Hook) {
 func (b *Bridge) notify(e events.Event) {
 	switch kind := e.NotificationType; {
 	case kind == "permission_prompt" && b.relaying():
-	case kind == "permission_prompt", kind == "elicitation_dialog", kind == "elicitation_url_dialog", kind == "agent_needs_input":
+	case e.AsksForInput():
 		b.announce(strings.TrimSpace("Claude is waiting for input in the terminal. "+e.Message), screenButton())
 	case kind == "idle_prompt":
 		if t := b.currentTurn(); b.settle(t) {

@@ -130,7 +130,7 @@ func (b *Bridge) prepare(message string) (parts []string) {
 }
 
 func (b *Bridge) post(ctx context.Context, to place, part string, buttons []api.BlockElement) (posted place, err error) {
-	options := []api.MsgOption{content(part, buttons), api.MsgOptionDisableLinkUnfurl(), api.MsgOptionDisableMediaUnfurl()}
+	options := []api.MsgOption{api.MsgOptionText(part, false), content(part, buttons), api.MsgOptionDisableLinkUnfurl(), api.MsgOptionDisableMediaUnfurl()}
 	if to.ts != "" {
 		options = append(options, api.MsgOptionTS(to.ts))
 	}
@@ -146,7 +146,7 @@ func content(part string, buttons []api.BlockElement) api.MsgOption {
 	if len(buttons) > 0 {
 		blocks = append(blocks, api.NewActionBlock("", buttons...))
 	}
-	return api.MsgOptionCompose(api.MsgOptionText(part, false), api.MsgOptionBlocks(blocks...))
+	return api.MsgOptionBlocks(blocks...)
 }
 
 func button(action, value, label string) *api.ButtonBlockElement {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	api "github.com/slack-go/slack"
 	"github.com/tidwall/gjson"
@@ -14,11 +15,20 @@ import (
 	"takeover/internal/text"
 )
 
-// Nobody should allow what they have not been shown, so a longer request has no Allow button.
-const maxRequestUnits = 15_000
+const (
+	// Nobody should allow what they have not been shown, so a longer request has no Allow button.
+	maxRequestUnits = 15_000
+	// The terminal does not show a subagent's request while it waits here, so
+	// it goes back there if Slack has not taken it by then.
+	postingWait = 5 * time.Second
+)
+
+var errNotPosted = errors.New("moved to the terminal, since Slack was slow to answer")
 
 // Permission posts a request with buttons, and waits for one or for ctx to end.
 func (b *Bridge) Permission(ctx context.Context, request control.Hook) control.Decision {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
 	id, answer := rand.Text(), make(chan control.Decision, 1)
 	b.mu.Lock()
 	b.requests[id] = answer
@@ -32,6 +42,14 @@ func (b *Bridge) Permission(ctx context.Context, request control.Hook) control.D
 	var closers []func(outcome string)
 	for _, to := range b.audience() {
 		closers = append(closers, b.ask(ctx, to, b.prepare(message), buttons))
+	}
+	if request.Subagent {
+		timer := time.AfterFunc(postingWait, func() { giveUp(errNotPosted) })
+		defer timer.Stop()
+		b.outbox.add(func(context.Context) error {
+			timer.Stop()
+			return nil
+		})
 	}
 
 	decision, outcome := control.Undecided, ""
@@ -82,7 +100,9 @@ func (b *Bridge) ask(open context.Context, to place, parts []string, buttons []a
 			if len(posted) <= last {
 				return nil
 			}
-			_, _, _, err := b.client.UpdateMessageContext(ctx, posted[last].channel, posted[last].ts, content(parts[last]+"\n"+outcome, nil))
+			// An edit's plain text may have only 4,000 bytes, which a part can exceed.
+			_, _, _, err := b.client.UpdateMessageContext(ctx, posted[last].channel, posted[last].ts,
+				api.MsgOptionText(outcome, false), content(parts[last]+"\n"+outcome, nil))
 			return err
 		})
 	}
@@ -104,13 +124,25 @@ func (b *Bridge) describe(request control.Hook) (message string, whole bool) {
 		who = "A subagent"
 	}
 	message = fmt.Sprintf("%s asks to use *%s* in `%s`:\n%s", who, request.Event.ToolName, request.Event.Cwd, codeBlock(text.Clip(shown, maxRequestUnits)))
-	if clean != input {
+	switch {
+	case text.Units(shown) > maxRequestUnits:
+		return message + "\nThis is too long to show in full, so it can be allowed only in the terminal.", false
+	case shellSyntax(clean) != shellSyntax(input):
+		return message + "\nPart of this is hidden as a secret but could be a command, so it can be allowed only in the terminal.", false
+	case clean != input:
 		message += "\nPart of this looks like a secret and is hidden here. It would run unchanged."
 	}
-	if whole = text.Units(shown) <= maxRequestUnits; !whole {
-		message += "\nThis is too long to show in full, so it can be allowed only in the terminal."
-	}
-	return message, whole
+	return message, true
+}
+
+// shellSyntax keeps the characters with which a shell begins another command or a redirection.
+func shellSyntax(s string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("`();|&<>\n", r) {
+			return r
+		}
+		return -1
+	}, s)
 }
 
 // decide gives a button's answer to the request id, if that is still open.

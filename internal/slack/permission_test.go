@@ -3,8 +3,10 @@ package slack
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"takeover/internal/control"
 	"takeover/internal/events"
@@ -75,4 +77,25 @@ func TestOnlyWhatWasShownCanBeAllowed(t *testing.T) {
 	}
 	f.request(t.Context(), `{"command": "echo `+slacktest.BotToken+`"}`)
 	f.posted("", "echo [REDACTED]\n```\nPart of this looks like a secret")
+	f.request(t.Context(), "{\"command\": \"export DB_PASSWORD=\\\"x9Kq`touch x`2z\\\"\"}")
+	if buttons := f.posted("", "could be a command").Buttons; buttons["allow"] != "" {
+		t.Error("a command that redaction hid can be allowed")
+	}
+}
+
+func TestRequestInJapaneseLosesItsButtons(t *testing.T) {
+	f := newFixture(t).open()
+	f.request(t.Context(), `{"content": "`+strings.Repeat("あ", 2000)+`"}`)
+	f.slack.Press(slacktest.User, f.posted("", "あ"), "allow")
+	f.posted("", "Allowed from Slack")
+}
+
+func TestSubagentsRequestGoesBackToTheTerminalWhileSlackIsDown(t *testing.T) {
+	f := newFixture(t).open()
+	f.slack.Fail("chat.postMessage", slacktest.Failure{Status: http.StatusTooManyRequests, RetryAfter: "3600"})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if decision := f.bridge.Permission(ctx, control.Hook{Subagent: true}); decision != control.Undecided || ctx.Err() != nil {
+		t.Errorf("decision = %q, after %v", decision, ctx.Err())
+	}
 }

@@ -197,6 +197,8 @@ func (s *Server) store(r *http.Request) answer {
 	if ts := r.FormValue("ts"); ts == "" {
 		m.TS = s.timestamp()
 		s.messages = append(s.messages, m)
+	} else if len(r.FormValue("text")) > 4000 { // bytes, for an edit
+		return answer{Error: "msg_too_long"}
 	} else if i := slices.IndexFunc(s.messages, func(old Message) bool { return old.TS == ts && old.Channel == r.FormValue("channel") }); i >= 0 {
 		m.TS, m.Thread = ts, s.messages[i].Thread
 		s.messages[i] = m
