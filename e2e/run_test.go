@@ -5,8 +5,11 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -53,13 +56,15 @@ func runSuccessor(w *rig.World, term *rig.Terminal, old rig.Session) rig.Session
 
 func runAlive(pid int) bool { return syscall.Kill(pid, 0) == nil }
 
-// runProcesses returns the command lines that hold text.
-func runProcesses(text string) (found []string) {
+// runProcesses returns the command lines that hold text, by process id.
+func runProcesses(text string) map[int]string {
+	found := map[int]string{}
 	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, file := range files {
 		data, _ := os.ReadFile(file)
 		if line := strings.ReplaceAll(string(data), "\x00", " "); strings.Contains(line, text) {
-			found = append(found, line)
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			found[pid] = line
 		}
 	}
 	return found
@@ -160,6 +165,23 @@ func TestRunRestartChangesNothingWhenBusy(t *testing.T) {
 	term.Quit() // and no refused restart brings it back
 }
 
+func TestRunRestartWaitsForAMenu(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil)
+	term.Submit("/model")
+	term.WaitFor("Esc to")
+	rig.Contains(t, "the refusal", rig.Run(w.Command(rig.Binary(), "restart")).Stderr, "dialog", "nothing was changed")
+}
+
+func TestRunRestartWithAScreenReader(t *testing.T) {
+	w := runWorld(t)
+	term := w.Terminal(rig.Binary(), "run", "--", "--ax-screen-reader", "--permission-mode", "manual", "The first prompt.")
+	old := term.Session()
+	runAwaitEvent(w, "Stop", old.ID)
+	rig.Contains(t, "the outcome", w.Takeover("restart"), "restarted into conversation "+old.ID)
+	runAwaitEvent(w, "SessionEnd", old.ID)
+}
+
 func TestRunRestartLeavesBackgroundWorkAlone(t *testing.T) {
 	w := runWorld(t)
 	term := runLaunch(w, nil, "--allowedTools", "Bash")
@@ -180,19 +202,27 @@ func TestRunForceLeavesNoOrphan(t *testing.T) {
 	if err := bystander.Start(); err != nil {
 		t.Fatal(err)
 	}
-	term := runLaunch(w, nil, "--allowedTools", "Bash")
+	// This server outlives the end of its input, and ignores a hang-up.
+	server, _ := json.Marshal(fmt.Sprintf("trap '' HUP TERM; %s mcp; sleep 7203", rig.Binary()))
+	servers := fmt.Sprintf(`{"mcpServers": {"lingering": {"command": "sh", "args": ["-c", %s]}}}`, server)
+	w.WriteFile("servers.json", servers)
+	term := runLaunch(w, nil, "--mcp-config", "servers.json", "--allowedTools", "Bash")
 	w.Model.Queue(rig.Call("Bash", "command", "(setsid nohup sleep 7201 >/dev/null 2>&1 &); sleep 7202"))
 	term.Submit("Run for ever.")
 	w.Eventually("both commands", func() bool {
-		all := "\n" + strings.Join(runProcesses("sleep 720"), "\n")
+		all := "\n" + strings.Join(slices.Collect(maps.Values(runProcesses("sleep 720"))), "\n")
 		return strings.Contains(all, "\nsleep 7201") && strings.Contains(all, "\nsleep 7202")
 	})
 	old := term.Session()
 	runAwaitTranscript(w, old.ID, "sleep 7202")
+	doomed := runProcesses("sleep 720")
+	rig.Contains(t, "the processes", strings.Join(slices.Collect(maps.Values(doomed)), "\n"), "mcp; sleep 7203")
 
 	rig.Contains(t, "the outcome", w.Takeover("restart", "--force"), old.ID)
-	if orphans := runProcesses("sleep 720"); len(orphans) > 0 {
-		t.Errorf("orphans: %q", orphans)
+	for pid, line := range doomed {
+		if runAlive(pid) {
+			t.Errorf("an orphan: %s", line)
+		}
 	}
 	if len(runProcesses("sleep 7100")) != 1 {
 		t.Error("an unrelated process was stopped")

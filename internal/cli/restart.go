@@ -30,7 +30,7 @@ are several launches, and then the choices are listed.`,
 				return err
 			}
 			if len(launches) == 0 {
-				return errors.New("nothing to restart; start Claude Code with takeover run")
+				return errors.New("nothing to restart; start Claude Code with takeover run, in a terminal")
 			}
 			matches := launches
 			if len(args) > 0 {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -17,8 +18,12 @@ type Slack struct {
 	TokenInFile bool `yaml:"-"`
 }
 
-// Tokens returns the secrets, which may be empty.
-func (s Slack) Tokens() []string { return []string{s.BotToken, s.AppToken} }
+// Tokens returns the secrets. A placeholder such as "none" is left out, since
+// whatever holds one of these is withheld.
+func (s Slack) Tokens() []string {
+	const shortest = 8
+	return slices.DeleteFunc([]string{s.BotToken, s.AppToken}, func(token string) bool { return len(token) < shortest })
+}
 
 func (s *Slack) override() {
 	s.TokenInFile = s.BotToken != "" || s.AppToken != ""

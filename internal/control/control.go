@@ -25,6 +25,8 @@ type Hook struct {
 	Event    events.Event `json:"event"`
 	Headless bool         `json:"headless,omitempty"`
 	Subagent bool         `json:"subagent,omitempty"`
+	// Background means that the turn which ends leaves tasks running.
+	Background bool `json:"background,omitempty"`
 	// PromptStart is enough of a prompt to tell who sent it.
 	PromptStart string `json:"prompt_start,omitempty"`
 	Reply       string `json:"reply,omitempty"`

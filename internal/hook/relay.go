@@ -3,6 +3,8 @@ package hook
 import (
 	"os"
 
+	"github.com/tidwall/gjson"
+
 	"takeover/internal/control"
 	"takeover/internal/events"
 	"takeover/internal/text"
@@ -23,9 +25,13 @@ func relay(in Input, out *Output) error {
 		Event:       in.event().Cleaned(),
 		Headless:    in.Headless,
 		Subagent:    in.AgentID != "",
+		Background:  gjson.GetBytes(in.BackgroundTasks, "#").Int() > 0,
 		PromptStart: text.Clip(in.Prompt, promptStartUnits),
 		Reply:       text.Clip(in.LastAssistantMessage, maxReplyUnits),
 		Note:        out.SystemMessage,
+	}
+	if in.PID == 0 { // a client that does not name itself may still be the launch's own child
+		call.Event.PID = os.Getppid()
 	}
 	if in.Event == permissionRequest {
 		call.ToolInput = in.ToolInput

@@ -5,11 +5,9 @@ import "takeover/internal/session"
 // waiting notes that the client needs the person, for `takeover status`.
 func (c *call) waiting() error {
 	state := session.Waiting
-	switch c.in.NotificationType {
-	case "", "permission_prompt", "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input":
-	case "idle_prompt":
+	if c.in.NotificationType == "idle_prompt" {
 		state = session.Idle
-	default:
+	} else if c.in.NotificationType != "" && !c.in.event().AsksForInput() {
 		return nil
 	}
 	_, err := c.update(func(r *session.Record) {

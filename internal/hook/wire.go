@@ -37,6 +37,7 @@ type Input struct {
 	Trigger              string          `json:"trigger"`
 	StopHookActive       bool            `json:"stop_hook_active"`
 	LastAssistantMessage string          `json:"last_assistant_message"`
+	BackgroundTasks      json.RawMessage `json:"background_tasks"`
 	Error                string          `json:"error"`
 	ErrorDetails         string          `json:"error_details"`
 	NotificationType     string          `json:"notification_type"`

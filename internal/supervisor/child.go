@@ -46,6 +46,7 @@ type child struct {
 
 	input   sync.Mutex // held while we type, so that no key lands in between
 	lastKey atomic.Int64
+	midLine atomic.Bool // the last key was not Enter
 
 	outputSteps atomic.Int64 // odd while output is being passed on
 	outputDone  chan struct{}
@@ -103,6 +104,15 @@ func (c *child) drain() {
 	}
 }
 
+func (c *child) endsWithin(limit time.Duration) bool {
+	select {
+	case <-c.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
 func (c *child) close() {
 	c.closed.Store(true)
 	_ = c.pty.Close()
@@ -121,6 +131,7 @@ func (c *child) press(input []byte) {
 	defer c.input.Unlock()
 	if isKey(input) {
 		c.lastKey.Store(time.Now().UnixNano())
+		c.midLine.Store(!bytes.HasSuffix(input, []byte("\r")) && !bytes.HasSuffix(input, []byte("\n")))
 	}
 	_, _ = c.pty.Write(input)
 }

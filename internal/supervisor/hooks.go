@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"takeover/internal/config"
 	"takeover/internal/control"
@@ -15,13 +16,23 @@ type clientState struct {
 	pid    int // differs from the child's when `claude` is a wrapper script
 	began  bool
 	ending bool
-	inTurn bool // stays set after Esc, which fires no hook
+
+	heard      time.Time // when a turn or a conversation last began or ended
+	inTurn     bool      // stays set after Esc, which fires no hook
+	asking     bool      // a dialog was opened in this turn
+	background bool      // the last turn left tasks running
 }
 
 // conversation is the one to resume.
 type conversation struct {
 	id, transcript string
 	worktree       string // the name of the one that --worktree made
+}
+
+func (s *Supervisor) hooksSay() clientState {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.client
 }
 
 // Hook takes note of a hook call, if it came from our own client.
@@ -43,37 +54,50 @@ func (s *Supervisor) record(hook control.Hook) *child {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e, c := hook.Event, s.child
-	if c == nil || e.PID == 0 {
+	if c == nil || e.PID == 0 || hook.Headless {
 		return nil
 	}
 	if e.PID != c.pid && e.PID != s.client.pid {
-		if vacant := s.client.pid == 0 || s.client.ending; !vacant || hook.Headless || !c.sharesTerminal(e.PID) {
+		if vacant := s.client.pid == 0 || s.client.ending; !vacant || !c.sharesTerminal(e.PID) {
 			return nil
 		}
 	}
-	s.client.pid = e.PID
-
-	switch e.Name {
-	case "SessionEnd":
-		// It also fires for a resume that failed, so it names no conversation.
-		s.client.ending = e.Reason != "clear" && e.Reason != "resume"
+	s.client.note(hook)
+	if e.Name == "SessionEnd" { // it also fires for a resume that failed, so it names no conversation
 		return c
-	case "SessionStart":
-		s.client.inTurn = s.client.inTurn && e.Source == "compact"
-		if s.conversation.worktree == "" && filepath.Base(filepath.Dir(e.Cwd)) == "worktrees" {
-			s.conversation.worktree = filepath.Base(e.Cwd)
-		}
-	case "UserPromptSubmit":
-		s.client.inTurn = true
-	case "Stop", "StopFailure":
-		s.client.inTurn = s.client.inTurn && hook.Subagent
 	}
-	s.client.began, s.client.ending = true, false
+	if e.Name == "SessionStart" && s.conversation.worktree == "" && filepath.Base(filepath.Dir(e.Cwd)) == "worktrees" {
+		s.conversation.worktree = filepath.Base(e.Cwd)
+	}
 	// Other hooks can trail a /clear and still carry the old id.
 	if isSessionID(e.SessionID) && (e.Name == "SessionStart" || e.Name == "UserPromptSubmit" || s.conversation.id == "") {
 		s.conversation.id, s.conversation.transcript = e.SessionID, e.TranscriptPath
 	}
 	return c
+}
+
+func (client *clientState) note(hook control.Hook) {
+	e := hook.Event
+	client.pid = e.PID
+	if e.Name == "SessionEnd" {
+		client.ending = e.Reason != "clear" && e.Reason != "resume"
+		return
+	}
+	client.began, client.ending = true, false
+	switch {
+	case e.Name == "PermissionRequest", e.AsksForInput():
+		client.asking = true
+	case hook.Subagent:
+	case e.Name == "Stop":
+		client.background = hook.Background
+		fallthrough
+	case e.Name == "UserPromptSubmit", e.Name == "StopFailure", e.NotificationType == "idle_prompt",
+		e.Name == "SessionStart" && e.Source != "compact":
+		client.inTurn, client.asking = e.Name == "UserPromptSubmit", false
+		if e.Name != "Notification" {
+			client.heard = time.Now()
+		}
+	}
 }
 
 // isSessionID keeps anything odd off the command line and out of paths.

@@ -18,6 +18,9 @@ import (
 
 const killWait = 5 * time.Second
 
+// sendSignal is replaced by a test, which cannot have a real signal refused when it runs as root.
+var sendSignal = syscall.Kill
+
 // process is Claude Code and everything that it starts.
 type process struct {
 	pid     int
@@ -101,6 +104,8 @@ func (p *process) release() {
 
 func (p *process) signal(sig os.Signal) { _ = syscall.Kill(p.pid, sig.(syscall.Signal)) }
 
+func terminate(pid int) error { return sendSignal(pid, syscall.SIGTERM) }
+
 func (p *process) resume() { _ = syscall.Kill(-p.pid, syscall.SIGCONT) }
 
 // sharesTerminal reports whether pid runs on the child's terminal. Commands of
@@ -125,7 +130,7 @@ func (p *process) kill() error {
 			pid := below[0]
 			below = append(below, children[pid]...)
 			delete(children, pid)
-			if err := syscall.Kill(pid, syscall.SIGKILL); err == nil {
+			if err := sendSignal(pid, syscall.SIGKILL); err == nil {
 				killed++
 			} else if pid == p.pid && !errors.Is(err, syscall.ESRCH) {
 				return err

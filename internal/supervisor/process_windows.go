@@ -68,6 +68,8 @@ func (p *process) release() {
 // signal ends the client: the console is closing, and there is no gentler way to pass that on.
 func (p *process) signal(os.Signal) { _ = p.kill() }
 
+func terminate(int) error { return errors.New("its prompt box is not recognised") }
+
 func (p *process) resume() {}
 
 // sharesTerminal cannot tell here, so the first interactive client to report is taken for ours.

@@ -68,8 +68,13 @@ func (l *crashLog) admit(now time.Time) bool {
 
 // planAfter decides whether another client follows, and tells everyone.
 func (s *Supervisor) planAfter(e ending, crashes *crashLog) (next plan, again bool, err error) {
+	cause := e.cause()
+	// A resumed client that opened its conversation and then failed has crashed as well.
+	if (cause == crashed || cause == resumeFailed && e.began) && !crashes.admit(time.Now()) {
+		return plan{}, false, fmt.Errorf("not relaunching: Claude Code crashed %d times in %d minutes", len(*crashes), crashWindow/time.Minute)
+	}
 	var trouble, whyNew string
-	switch e.cause() {
+	switch cause {
 	case finished:
 		return plan{}, false, nil
 	case requested:
@@ -80,9 +85,6 @@ func (s *Supervisor) planAfter(e ending, crashes *crashLog) (next plan, again bo
 		trouble = fmt.Sprintf("Claude Code ended with status %d while resuming", e.exit.status())
 		whyNew = "since the old one could not be resumed"
 	case crashed:
-		if !crashes.admit(time.Now()) {
-			return plan{}, false, fmt.Errorf("not relaunching: Claude Code crashed %d times in %d minutes", len(*crashes), crashWindow/time.Minute)
-		}
 		trouble = fmt.Sprintf("Claude Code crashed with status %d", e.exit.status())
 	}
 

@@ -15,6 +15,8 @@ const (
 	exitWait  = 20 * time.Second
 	// Once the client is ending, its SessionEnd hooks may take a minute.
 	endingWait = 70 * time.Second
+	// A client with no hooks and no prompt box in sight counts as started after this long.
+	silentStart = 3 * time.Second
 )
 
 var errRestarting = errors.New("a restart is already under way")
@@ -60,12 +62,10 @@ func (s *Supervisor) endByForce(c *child, how *control.Restart) error {
 	if err := c.kill(); err != nil {
 		return fmt.Errorf("cannot stop Claude Code: %w", err)
 	}
-	select {
-	case <-c.exited:
-		return nil
-	case <-time.After(exitWait):
+	if !c.endsWithin(exitWait) {
 		return errors.New("cannot stop Claude Code: it outlived being killed")
 	}
+	return nil
 }
 
 func (s *Supervisor) endGracefully(c *child, how *control.Restart) error {
@@ -76,6 +76,13 @@ func (s *Supervisor) endGracefully(c *child, how *control.Restart) error {
 	if s.stateOf(c) != Idle {
 		c.await(idleGrace, func() bool { return s.stateOf(c) == Idle })
 	}
+	if s.stateOf(c) == Unreadable {
+		return s.endBySignal(c, how)
+	}
+	return s.endByTyping(c, how)
+}
+
+func (s *Supervisor) endByTyping(c *child, how *control.Restart) error {
 	if err := s.submit(c, "/exit", func() { s.want(c, how) }); err != nil {
 		if _, busy := errors.AsType[BusyError](err); busy {
 			return fmt.Errorf("%w, so nothing was changed; try again later, or force the restart", err)
@@ -83,25 +90,32 @@ func (s *Supervisor) endGracefully(c *child, how *control.Restart) error {
 		return fmt.Errorf("%w; force the restart", err)
 	}
 
-	ending := func() bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return s.client.ending
-	}
+	ending := func() bool { return s.hooksSay().ending }
 	asking := func() bool { return !c.box().visible && strings.Contains(c.screen.text(), "Esc to cancel") }
-	if c.await(exitWait, func() bool { return ending() || asking() }) {
-		if !ending() {
-			_, _ = c.pty.Write([]byte{0x1b})
-			return errors.New("exiting needs a choice about background work or a worktree, so nothing was changed; finish that, or force the restart")
-		}
-		c.await(endingWait, func() bool { return false })
+	if c.await(exitWait, func() bool { return ending() || asking() }) && !ending() {
+		_, _ = c.pty.Write([]byte{0x1b})
+		return errors.New("exiting needs a choice about background work or a worktree, so nothing was changed; finish that, or force the restart")
 	}
-	select {
-	case <-c.exited:
-		return nil
-	default:
+	if !c.endsWithin(pollInterval) && (!ending() || !c.endsWithin(endingWait)) {
 		return errors.New("/exit had no effect, so Claude Code was not restarted; force the restart")
 	}
+	return nil
+}
+
+// endBySignal is as orderly as /exit, but the client asks no question first.
+func (s *Supervisor) endBySignal(c *child, how *control.Restart) error {
+	client := s.hooksSay()
+	if client.background {
+		return errors.New("background work may be running, so nothing was changed; finish that, or force the restart")
+	}
+	s.want(c, how)
+	if err := terminate(client.pid); err != nil {
+		return fmt.Errorf("cannot end Claude Code: %w; force the restart", err)
+	}
+	if !c.endsWithin(exitWait) && (!s.hooksSay().ending || !c.endsWithin(endingWait)) {
+		return errors.New("the request to end had no effect, so Claude Code was not restarted; force the restart")
+	}
+	return nil
 }
 
 func (s *Supervisor) awaitSuccessor(old *child) (outcome string, err error) {
@@ -114,8 +128,7 @@ func (s *Supervisor) awaitSuccessor(old *child) (outcome string, err error) {
 		s.mu.Lock()
 		c, began, p := s.child, s.client.began, s.plan
 		s.mu.Unlock()
-		// Without hooks, only the screen shows that it is up.
-		if c != nil && c != old && (began || p.unheard && c.box().visible) {
+		if c != nil && c != old && (began || p.unheard && (c.box().visible || time.Since(c.started) > silentStart)) {
 			return p.outcome, nil
 		}
 	}

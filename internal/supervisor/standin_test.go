@@ -36,6 +36,9 @@ func TestMain(m *testing.M) {
 }
 
 func playRun(args []string) (status int) {
+	if slices.Contains(args, "--unkillable") {
+		sendSignal = func(int, syscall.Signal) error { return syscall.EPERM }
+	}
 	s, err := New(Options{Args: args, In: os.Stdin, Out: os.Stdout})
 	if err == nil {
 		status, err = s.Run(nil)
@@ -54,7 +57,7 @@ func playClient(args []string) {
 	hook := func(name, id string, pid int) {
 		if !slices.Contains(args, "--bare") {
 			event := events.Event{Name: name, SessionID: id, PID: pid, TranscriptPath: filepath.Join(home, id)}
-			_, _ = control.SendHook(os.Getenv(events.TagVariable), control.Hook{Event: event})
+			_, _ = control.SendHook(os.Getenv(events.TagVariable), control.Hook{Event: event, Background: name == "Stop" && slices.Contains(args, "--tasks")})
 		}
 	}
 	if i := slices.Index(args, "--resume"); i >= 0 {
@@ -77,6 +80,10 @@ func playClient(args []string) {
 	hook("SessionStart", id, os.Getpid())
 	fmt.Print("\x1b[?1049h\x1b[?1000h\x1b[?25l")
 	var typed, last string
+	rule := rule
+	if slices.Contains(args, "--plain") {
+		rule = "a border of another kind"
+	}
 	for input := bufio.NewReader(os.Stdin); ; {
 		line := strings.TrimSpace(strings.NewReplacer("\x1b[200~", "", "\x1b[201~", "").Replace(typed))
 		fmt.Printf("\x1b[2J\x1b[Hpid %d got %q\r\n%s\r\n❯\u00a0%s%s\r\n%s%s", os.Getpid(), last, rule, strings.Trim(strconv.Quote(line), `"`), here, rule, toHere)
@@ -103,6 +110,8 @@ func playClient(args []string) {
 			return
 		case "fail":
 			os.Exit(3)
+		case "UserPromptSubmit", "PermissionRequest", "Stop":
+			hook(line, id, os.Getpid())
 		case "save":
 			_ = os.WriteFile(filepath.Join(home, id), nil, 0o600)
 		case "nest":

@@ -133,6 +133,13 @@ func (l *launch) restarts(how control.Restart, want string) {
 	}
 }
 
+func (l *launch) refuses(how control.Restart, reason string) {
+	l.Helper()
+	if outcome, err := l.restart(how); err == nil || !strings.Contains(err.Error(), reason) {
+		l.Fatalf("restart: %q, %v; want it refused with %q", outcome, err, reason)
+	}
+}
+
 func (l *launch) started(want ...string) {
 	l.Helper()
 	data, _ := os.ReadFile(filepath.Join(l.home, "starts"))
@@ -228,27 +235,71 @@ func TestRestartWithNothingToResume(t *testing.T) {
 func TestRefusedRestartIsForgotten(t *testing.T) {
 	l := newLaunch(t).start("--asks")
 	l.client(0)
-	if _, err := l.restart(control.Restart{}); err == nil || !strings.Contains(err.Error(), "needs a choice") {
-		t.Errorf("restart when /exit asks: %v", err)
-	}
+	l.refuses(control.Restart{}, "needs a choice")
 	l.shows(`got "/exit"`)
 	l.press("qui")
 	l.shows("❯ qui")
-	if _, err := l.restart(control.Restart{}); err == nil || !strings.Contains(err.Error(), "draft") {
-		t.Errorf("restart over a draft: %v", err)
-	}
+	l.refuses(control.Restart{}, "draft")
 	l.press("t\r")
 	l.ends(0)
 	l.started("--asks")
 }
 
 func TestFailedForceIsForgotten(t *testing.T) {
-	c, how := &child{}, &control.Restart{Force: true}
-	s := &Supervisor{child: c}
-	s.want(c, how)
-	if !s.withdraw(c, how) || (ending{wanted: s.wanted, began: true}).cause() != finished {
-		t.Error("a later exit by hand would relaunch")
+	l := newLaunch(t).start("--unkillable")
+	l.client(0)
+	l.refuses(control.Restart{Force: true}, "cannot stop Claude Code")
+	l.press("quit\r")
+	l.ends(0)
+	l.started("--unkillable")
+}
+
+func TestRestartGoesByTheHooks(t *testing.T) {
+	t.Run("when the footer does not show work", func(t *testing.T) {
+		l := newLaunch(t).start()
+		l.tell("UserPromptSubmit")
+		l.refuses(control.Restart{}, "working")
+		l.tell("Stop")
+		l.restarts(control.Restart{}, "restarted")
+	})
+	t.Run("when the prompt box is not recognised", func(t *testing.T) {
+		l := newLaunch(t).start("--plain")
+		first := l.tell("save")
+		l.refuses(control.Restart{}, "dialog") // which that line may have opened
+		l.tell("UserPromptSubmit")
+		l.refuses(control.Restart{}, "working")
+		l.tell("PermissionRequest")
+		l.refuses(control.Restart{}, "dialog")
+		l.press("Stop\rdra")
+		l.shows("❯ dra")
+		l.refuses(control.Restart{}, "draft")
+		l.press("\r")
+		l.tell("Stop")
+		l.restarts(control.Restart{}, "conversation new-")
+		l.started("--plain", "--plain "+resume(first))
+	})
+	t.Run("and leaves background work alone", func(t *testing.T) {
+		l := newLaunch(t).start("--plain", "--tasks")
+		l.tell("Stop")
+		l.refuses(control.Restart{}, "background work")
+	})
+}
+
+func TestForceWithNeitherHooksNorPromptBox(t *testing.T) {
+	l := newLaunch(t).start("--plain", "--bare")
+	l.client(0)
+	l.refuses(control.Restart{}, "dialog")
+	l.restarts(control.Restart{Force: true}, "no hook reported")
+}
+
+func TestCrashesSoonAfterAResumeCountToo(t *testing.T) {
+	l := newLaunch(t).start()
+	for pid, i := 0, 0; i < 4; i++ {
+		pid = l.client(pid)
+		l.press("save\rfail\r")
 	}
+	l.ends(3)
+	l.shows("crashed 4 times")
 }
 
 func TestForceThroughAWrapperScript(t *testing.T) {

@@ -1,77 +1,21 @@
 package supervisor
 
 import (
-	"encoding/json"
 	"errors"
-	"os"
-	"strconv"
 	"time"
-
-	"takeover/internal/config"
 )
 
 const (
 	pollInterval = 100 * time.Millisecond
-	// A key this recent may not have been drawn yet.
-	keyQuiet = 500 * time.Millisecond
 	// How long the prompt box gets to show a paste, and to take an Enter.
 	pasteWait = 15 * time.Second
 	enterWait = 3 * time.Second
-)
-
-// State completes "Claude is ...".
-type State string
-
-// Only an Idle client is typed into.
-const (
-	Idle     State = "idle"
-	Starting State = "starting"
-	Working  State = "working"
-	InDialog State = "showing a dialog"
-	Drafting State = "holding a draft in its prompt box"
 )
 
 // BusyError means that nothing was typed.
 type BusyError struct{ State State }
 
 func (e BusyError) Error() string { return "Claude is " + string(e.State) }
-
-// State reads the screen, because hooks do not tell of Esc, drafts or most dialogs.
-func (s *Supervisor) State() State { return s.stateOf(s.current()) }
-
-func (s *Supervisor) stateOf(c *child) State {
-	s.mu.Lock()
-	client, leaving := s.client, c != s.child
-	s.mu.Unlock()
-	if c == nil || leaving {
-		return Starting
-	}
-	switch box := c.box(); {
-	case !box.visible && !client.began && c.screen.text() == "":
-		return Starting
-	case !box.visible:
-		return InDialog
-	// A narrow terminal cuts the footer's hint off.
-	case box.working, client.inTurn && reportedStatus(client.pid) == "busy":
-		return Working
-	case box.draft, c.keySince(time.Now().Add(-keyQuiet)):
-		return Drafting
-	}
-	return Idle
-}
-
-// reportedStatus is the client's own word, as `claude agents` shows it. The
-// file is not a documented interface, so it only ever adds caution.
-func reportedStatus(pid int) string {
-	var report struct {
-		Status string `json:"status"`
-	}
-	if path, err := config.ClaudeDir("sessions", strconv.Itoa(pid)+".json"); err == nil {
-		data, _ := os.ReadFile(path)
-		_ = json.Unmarshal(data, &report)
-	}
-	return report.Status
-}
 
 // Say submits a message as plain text behind prefix, which must not be empty.
 // It calls sending just before Enter, so ahead of any hook of that turn.
@@ -123,10 +67,8 @@ func (s *Supervisor) submit(c *child, line string, sending func()) error {
 // await polls until done, and gives up after limit or when the child ends.
 func (c *child) await(limit time.Duration, done func() bool) bool {
 	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
-		select {
-		case <-c.exited:
+		if c.endsWithin(pollInterval) {
 			return false
-		case <-time.After(pollInterval):
 		}
 		if done() {
 			return true
