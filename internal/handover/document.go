@@ -141,15 +141,9 @@ func (d *Document) Unread() iter.Seq[Entry] {
 	return d.entries(func(s *span) bool { return !s.isRead() })
 }
 
-// CountUnread is the number of entries that Unread yields.
-func (d *Document) CountUnread() int {
-	n := 0
-	for _, span := range d.spans {
-		if !span.isRead() {
-			n++
-		}
-	}
-	return n
+// IsAllRead reports whether Unread would yield nothing.
+func (d *Document) IsAllRead() bool {
+	return !slices.ContainsFunc(d.spans, func(s *span) bool { return !s.isRead() })
 }
 
 // WithPrefix yields the entries whose ID begins with prefix.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"takeover/internal/safefile"
@@ -60,7 +61,7 @@ func Lock(path string, wait time.Duration) (unlock func(), err error) {
 }
 
 // Save writes a change to the file, which must have been loaded under Lock.
-func (f *File) Save(change *Change) error {
+func (f *File) Save(change *Change, durability safefile.Durability) error {
 	if change.Empty() {
 		return nil
 	}
@@ -68,14 +69,14 @@ func (f *File) Save(change *Change) error {
 	if err != nil {
 		return err
 	}
-	size := 0
-	for _, part := range parts {
-		size += len(part)
+	size, readers := 0, make([]io.Reader, len(parts))
+	for i, part := range parts {
+		size, readers[i] = size+len(part), strings.NewReader(part)
 	}
 	if size > MaxFileBytes {
 		return fmt.Errorf("%s would pass the limit of %d MiB; move old entries out of it", f.Path, MaxFileBytes>>20)
 	}
-	return safefile.ReplaceParts(f.Path, parts, 0o644)
+	return safefile.ReplaceFrom(f.Path, io.MultiReader(readers...), 0o644, durability)
 }
 
 // ReadDraft reads the text of a new entry. Front matter on top of it, as the

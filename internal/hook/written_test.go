@@ -307,3 +307,15 @@ func TestOtherBranchesDoNotCrowdOutThisOne(t *testing.T) {
 	w.write(handover.FileName, file+handover.Entry{Branch: "main", Body: "title\nthe plan"}.Format())
 	w.expect(w.terminal().start(), "the plan")
 }
+
+func TestFileThatWasAllReadIsReadAgainOnceItChanges(t *testing.T) {
+	w := newWorld(t)
+	path := filepath.Join(w.dir, handover.FileName)
+	for i, flag := range []string{"true", "true", "no  "} {
+		w.write(path, "---\nread: "+flag+"\n---\ntitle\nthe plan")
+		w.must(os.Chtimes(path, time.Time{}, time.Unix(1e9, int64(i/2)*1e9)))
+		if got := strings.Contains(w.terminal().start(), "the plan"); got != (flag != "true") {
+			t.Errorf("with read: %s, delivered is %v", flag, got)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -16,15 +17,15 @@ import (
 
 // archive copies those entries that it lacks in their present form, and returns once they are on disk.
 func (p *Project) archive(entries ...handover.Entry) error {
-	return p.copyToArchive(entries, safefile.Replace)
+	return p.copyToArchive(entries, safefile.Durable)
 }
 
 // archiveUnsynced is archive for entries that stay in the file.
 func (p *Project) archiveUnsynced(entries []handover.Entry) error {
-	return p.copyToArchive(entries, safefile.ReplaceUnsynced)
+	return p.copyToArchive(entries, safefile.Unsynced)
 }
 
-func (p *Project) copyToArchive(entries []handover.Entry, replace safefile.Replacer) error {
+func (p *Project) copyToArchive(entries []handover.Entry, durability safefile.Durability) error {
 	dir, err := p.archiveDir()
 	if err != nil {
 		return err
@@ -41,14 +42,13 @@ func (p *Project) copyToArchive(entries []handover.Entry, replace safefile.Repla
 	for _, entry := range entries {
 		entry, _ = brief.CleanEntry(entry)
 		entry.Read, entry.Root = true, p.Root // only the file's flag counts
-		save := replace
 		if old, err := archive.get(entry.ID); err == nil && text.OneLine(old.Body) != text.OneLine(entry.Body) {
-			old.ID, save = old.VersionID(), safefile.Replace
+			old.ID, durability = old.VersionID(), safefile.Durable
 			if err := archive.put(old); err != nil {
 				return err
 			}
 		}
-		if err := save(archive.path(entry.ID, entryExtension), []byte(entry.Format()), safefile.PrivateFile); err != nil {
+		if err := safefile.ReplaceFrom(archive.path(entry.ID, entryExtension), strings.NewReader(entry.Format()), safefile.PrivateFile, durability); err != nil {
 			return err
 		}
 	}
@@ -61,7 +61,8 @@ func (s shelf) isCurrent(entry handover.Entry) bool {
 		return entry.Body == "" || s.has(entry.ID)
 	}
 	stored, _ := safefile.ReadLimited(s.path(entry.ID, entryExtension), handover.MaxFileBytes)
-	return strings.HasSuffix(string(stored), "\n---\n\n"+entry.Body+"\n")
+	_, body, _ := bytes.Cut(stored, []byte("\n---\n"))
+	return string(bytes.Trim(body, "\n")) == entry.Body
 }
 
 // droppable returns the entries that may leave the file: those that nobody has

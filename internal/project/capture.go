@@ -136,7 +136,7 @@ func (p *Project) capture(l *ledger, record *session.Record, patience Patience, 
 		facts, err = readFacts(l, record, patience.Transcript)
 	}
 	if facts == nil {
-		return now.Sub(record.Replied) > logLag, err
+		return true, err
 	}
 	if gaveBack(facts, record) {
 		facts.Inherited = ""

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
@@ -28,6 +29,23 @@ func (p *Project) filePath() (string, error) {
 		return "", fmt.Errorf("%s is a symlink that git tracks and that leads out of the project, so it is not followed; remove it, or untrack it if it is yours", path)
 	}
 	return path, nil
+}
+
+// fileStamp changes whenever HANDOVER.md does. It is "" if there is no file, or
+// if it is so new that another change could get the same time.
+func (p *Project) fileStamp(now time.Time) string {
+	info, err := os.Stat(handover.PathIn(p.Root))
+	if err != nil {
+		return ""
+	}
+	tick := 20 * time.Millisecond
+	if info.ModTime().Nanosecond() == 0 {
+		tick = 2 * time.Second
+	}
+	if now.Sub(info.ModTime()) < tick {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
 }
 
 // readFile loads HANDOVER.md to look at. Writes are atomic, so that needs no lock.
@@ -66,7 +84,7 @@ func (p *Project) editFile(edit func(*handover.File, *handover.Change) error) er
 	if err := edit(file, change); err != nil {
 		return err
 	}
-	return file.Save(change)
+	return file.Save(change, safefile.Durable)
 }
 
 // Problems lists what is wrong with HANDOVER.md, each with its line.

@@ -28,6 +28,7 @@ type ledger struct {
 	Sessions []string `json:"sessions,omitempty"` // those that the next start must look at, oldest first
 	Offers   []offer  `json:"offers,omitempty"`   // unread automatic entries, newest first
 	Pointed  []string `json:"pointed,omitempty"`  // pointers already given
+	AllRead  string   `json:"all_read,omitempty"` // the stamp of a HANDOVER.md with nothing unread
 
 	shelf   shelf
 	changed bool
@@ -59,7 +60,7 @@ func (p *Project) openLedger() (l *ledger, unlock func()) {
 	l.shelf, l.err = shelf(dir), lockErr
 	switch stored, err := safefile.ReadJournal[ledger](l.shelf.path(ledgerName, "")); {
 	case err == nil:
-		l.Sessions, l.Offers, l.Pointed = stored.Sessions, stored.Offers, stored.Pointed
+		l.Sessions, l.Offers, l.Pointed, l.AllRead = stored.Sessions, stored.Offers, stored.Pointed, stored.AllRead
 	case !errors.Is(err, fs.ErrNotExist):
 		l.rebuild(p.Root)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"takeover/internal/handover"
+	"takeover/internal/safefile"
 	"takeover/internal/session"
 )
 
@@ -53,13 +54,20 @@ func (p *Project) Begin(a Arrival) *Delivery {
 		l.list(a.Session.ID)
 	}
 
-	file, unlockFile, lockErr := p.lockFile()
-	if lockErr == nil {
-		defer unlockFile()
-	} else if readable, err := p.readFile(); err == nil {
-		file = readable
-	} else {
-		out.fail(err)
+	var file *handover.File
+	var lockErr error
+	if stamp := p.fileStamp(a.Now); stamp == "" || stamp != l.AllRead || others.previous != nil && others.previous.Wrote != "" {
+		var unlockFile func()
+		if file, unlockFile, lockErr = p.lockFile(); lockErr == nil {
+			defer unlockFile()
+		} else {
+			var err error
+			file, err = p.readFile()
+			out.fail(err)
+		}
+		if file != nil && file.IsAllRead() && l.AllRead != stamp {
+			l.AllRead, l.changed = stamp, true
+		}
 	}
 
 	survey := p.surveyor()
@@ -193,5 +201,6 @@ func (p *Project) markDelivered(l *ledger, file *handover.File, lockErr error, b
 		change.Mark(entry, true)
 	}
 	_ = p.archiveUnsynced(written) // the file has them; the next write tries again
-	return errors.Join(append(errs, file.Save(change))...)
+	// If a power cut brings the old flag back, it has ended the session too.
+	return errors.Join(append(errs, file.Save(change, safefile.Whole))...)
 }

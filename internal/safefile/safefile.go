@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/natefinch/atomic"
 )
@@ -21,6 +20,16 @@ const (
 	PrivateFile fs.FileMode = 0o600
 )
 
+// Durability says what a power cut just after a replacement can do.
+type Durability int
+
+// The durabilities, dearest first. A killed process harms none of them.
+const (
+	Durable  Durability = iota // nothing
+	Whole                      // bring back the old content
+	Unsynced                   // lose both
+)
+
 // Replace gives path the content data and returns once that is on disk. An
 // existing file keeps its mode, and a new one gets perm. A symlink is followed
 // and kept.
@@ -28,30 +37,19 @@ const (
 // The caller must hold a lock that covers path. That lets the draft have a
 // fixed name, so a killed writer leaves at most one, which the next one removes.
 func Replace(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, bytes.NewReader(data), perm, true)
-}
-
-// ReplaceParts is Replace for content in pieces, which it spares the cost of joining.
-func ReplaceParts(path string, parts []string, perm fs.FileMode) error {
-	readers := make([]io.Reader, len(parts))
-	for i, part := range parts {
-		readers[i] = strings.NewReader(part)
-	}
-	return replace(path, io.MultiReader(readers...), perm, true)
+	return ReplaceFrom(path, bytes.NewReader(data), perm, Durable)
 }
 
 // ReplaceUnsynced is Replace for data that a power cut may take.
 func ReplaceUnsynced(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, bytes.NewReader(data), perm, false)
+	return ReplaceFrom(path, bytes.NewReader(data), perm, Unsynced)
 }
-
-// Replacer is Replace or ReplaceUnsynced.
-type Replacer func(path string, data []byte, perm fs.FileMode) error
 
 // DraftName returns the name under which the next content of name is written.
 func DraftName(name string) string { return "." + name + ".tmp" }
 
-func replace(path string, content io.Reader, perm fs.FileMode, durable bool) error {
+// ReplaceFrom is Replace with the content from a reader, and a choice of durability.
+func ReplaceFrom(path string, content io.Reader, perm fs.FileMode, durability Durability) error {
 	path, existing, err := Resolve(path)
 	if err != nil {
 		return err
@@ -67,7 +65,7 @@ func replace(path string, content io.Reader, perm fs.FileMode, durable bool) err
 	if err == nil {
 		_, err = io.Copy(file, content)
 	}
-	if err == nil && durable {
+	if err == nil && durability != Unsynced {
 		err = file.Sync()
 	}
 	if closeErr := file.Close(); err == nil {
@@ -80,7 +78,7 @@ func replace(path string, content io.Reader, perm fs.FileMode, durable bool) err
 		_ = os.Remove(draft)
 		return cannotWrite(path, err)
 	}
-	if durable {
+	if durability == Durable {
 		SyncDir(filepath.Dir(path))
 	}
 	return nil
