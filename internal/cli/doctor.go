@@ -30,7 +30,9 @@ read. The exit status is 1 if there is a problem.`,
 			if err != nil {
 				return err
 			}
+			done := a.showProgress("checking")
 			report := doctor.Run(dir, program, a.now())
+			done()
 			if asJSON {
 				err = a.printJSON(report)
 			} else {

@@ -34,7 +34,9 @@ func (a *app) runSetup(f setupFlags, do func(install.Options) (install.Report, e
 			return err
 		}
 	}
+	done := a.showProgress("editing Claude Code's settings")
 	report, err := do(f.Options)
+	done()
 	if err != nil {
 		return err
 	}

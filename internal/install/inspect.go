@@ -151,15 +151,15 @@ func holds(path, want string) bool {
 func (i *inspector) checkServers() {
 	const check = "MCP server"
 	state, _ := claudeStateFile()
-	_, err := readJSON(state)
-	switch name, program := registeredServer(i.dir); {
+	content, err := readJSON(state)
+	switch name, program := registeredServer(content, i.dir); {
 	case err != nil:
 		i.add(check, Problem, "repair the file", "%v", err)
 	case name != "":
 		i.checkServer(check, name, program, state)
 	case i.plugin != "":
 		i.add(check, OK, "", "from the plugin")
-	case (mcpEntry{}).nameTaken(peek(state)):
+	case (mcpEntry{}).nameTaken(content):
 		i.add(check, Note, "rename it in "+state+", then "+i.reinstall, "another server is called %s", Name)
 	default:
 		i.add(check, Note, "for the handoff tools, "+i.reinstall, "not registered")

@@ -100,17 +100,21 @@ func execute(o Options, build func(*plan) error) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	p := &plan{Options: o, scope: s, kept: kept, report: Report{Changes: []Change{}}}
+	stateFile, err := claudeStateFile()
+	if err != nil {
+		return Report{}, err
+	}
+	p := &plan{Options: o, scope: s, kept: kept, stateFile: stateFile, state: peek(stateFile), report: Report{Changes: []Change{}}}
 	if err := build(p); err != nil {
 		return Report{}, err
 	}
 	// Every step is tried before any is taken, so one broken file stops them all.
 	var pending []step
 	for _, step := range p.steps {
-		action, err := step.run(kept, true)
-		if err != nil {
+		if err := step.prepare(kept); err != nil {
 			return Report{}, fmt.Errorf("%w; nothing was changed", err)
 		}
+		action := step.action()
 		if action != Unchanged {
 			pending = append(pending, step)
 		}

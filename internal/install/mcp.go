@@ -89,12 +89,7 @@ func (e mcpEntry) remove(root, original jsonedit.Node) {
 }
 
 // registeredServer returns the name and binary of the takeover server that a session in dir gets outside the plugin.
-func registeredServer(dir string) (name, program string) {
-	path, err := claudeStateFile()
-	if err != nil {
-		return "", ""
-	}
-	state := peek(path)
+func registeredServer(state jsonedit.Node, dir string) (name, program string) {
 	if dir != "" {
 		if name, program = (mcpEntry{project: projectRoot(dir)}).running(state); name != "" {
 			return name, program
@@ -106,7 +101,8 @@ func registeredServer(dir string) (name, program string) {
 // ServerInSettings reports whether a session started in projectDir has the MCP
 // server without the plugin. If so, the plugin's server must offer no tools.
 func ServerInSettings(projectDir string) bool {
-	_, program := registeredServer(projectDir)
+	path, _ := claudeStateFile() // with no such file, there is no server
+	_, program := registeredServer(peek(path), projectDir)
 	_, err := locate(program)
 	return err == nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"takeover/internal/config"
+	"takeover/internal/install/jsonedit"
 )
 
 const (
@@ -19,11 +20,13 @@ const (
 // plan collects the steps of one install or uninstall.
 type plan struct {
 	Options
-	scope   scope
-	kept    *backups
-	steps   []step
-	vacated []string // folders to delete if the steps leave them empty
-	report  Report
+	scope     scope
+	kept      *backups
+	stateFile string        // .claude.json
+	state     jsonedit.Node // its content, read once because it can be very large
+	steps     []step
+	vacated   []string // folders to delete if the steps leave them empty
+	report    Report
 }
 
 func (p *plan) note(format string, args ...any) {
@@ -31,27 +34,23 @@ func (p *plan) note(format string, args ...any) {
 }
 
 func (p *plan) install() error {
-	state, err := claudeStateFile()
-	if err != nil {
-		return err
-	}
 	c := findClient()
 	hooks := hookSettings{p.Program, c}
 	server := mcpEntry{program: p.Program, project: p.scope.project}
 	p.steps = append(p.steps, step{target: target{p.scope.settingsFile(), p.scope.project}, what: whatHooks, part: hooks})
 	p.installCommands()
-	switch name, _ := registeredServer(p.scope.project); {
-	case server.nameTaken(peek(state)):
-		p.note("Another MCP server is called %s in %s, so ours was not registered.", Name, state)
+	switch name, _ := registeredServer(p.state, p.scope.project); {
+	case server.nameTaken(p.state):
+		p.note("Another MCP server is called %s in %s, so ours was not registered.", Name, p.stateFile)
 	case name != "" && name != Name:
 		p.note("Your MCP server %q already runs takeover, so no second one was registered.", name)
 	default:
-		p.steps = append(p.steps, step{target: target{state, p.scope.project}, what: whatServer, part: server})
+		p.steps = append(p.steps, step{target: target{p.stateFile, p.scope.project}, what: whatServer, part: server})
 	}
 	if err := p.installDesktop(); err != nil {
 		return err
 	}
-	p.alignOtherScopes(hooks, state)
+	p.alignOtherScopes(hooks)
 
 	if c.unknown != nil {
 		p.note("%v, so the hooks are those of a current Claude Code.", c.unknown)
@@ -122,13 +121,13 @@ func (p *plan) installDesktop() error {
 
 // alignOtherScopes gives every other install the same command lines. Claude Code
 // runs a hook that two settings files share once, but only if it is spelled alike.
-func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
-	for _, s := range p.otherScopes(state) {
+func (p *plan) alignOtherScopes(hooks hookSettings) {
+	for _, s := range p.otherScopes() {
 		if hooks.present(peek(s.settingsFile())) {
 			p.steps = append(p.steps, step{target: target{s.settingsFile(), s.project}, what: whatHooks, part: hooks})
 		}
-		if server := (mcpEntry{program: p.Program, project: s.project}); server.present(peek(state)) {
-			p.steps = append(p.steps, step{target: target{state, s.project}, what: whatServer, part: server})
+		if server := (mcpEntry{program: p.Program, project: s.project}); server.present(p.state) {
+			p.steps = append(p.steps, step{target: target{p.stateFile, s.project}, what: whatServer, part: server})
 		}
 		for _, command := range Commands() {
 			for _, name := range []string{command.Name, command.fullName()} {
@@ -141,26 +140,22 @@ func (p *plan) alignOtherScopes(hooks hookSettings, state string) {
 }
 
 // otherScopes lists where else takeover is set up, even in part: git clean takes a project's hooks and leaves its server.
-func (p *plan) otherScopes(state string) []scope {
+func (p *plan) otherScopes() []scope {
 	scopes := p.kept.projects()
 	if user, err := userScope(); err == nil {
 		scopes = append(scopes, user)
 	}
 	return slices.DeleteFunc(scopes, func(s scope) bool {
-		return s == p.scope || !(hookSettings{}).present(peek(s.settingsFile())) && !(mcpEntry{project: s.project}).present(peek(state))
+		return s == p.scope || !(hookSettings{}).present(peek(s.settingsFile())) && !(mcpEntry{project: s.project}).present(p.state)
 	})
 }
 
 func (p *plan) uninstall() error {
-	state, err := claudeStateFile()
-	if err != nil {
-		return err
-	}
-	p.removeFrom(p.scope, state)
-	for _, s := range p.otherScopes(state) {
+	p.removeFrom(p.scope)
+	for _, s := range p.otherScopes() {
 		switch {
 		case p.Everywhere:
-			p.removeFrom(s, state)
+			p.removeFrom(s)
 		case s.project == "":
 			p.note("It is still set up for all your projects. To remove that, run takeover uninstall.")
 		case p.scope.project == "":
@@ -173,16 +168,16 @@ func (p *plan) uninstall() error {
 	return nil
 }
 
-func (p *plan) removeFrom(s scope, state string) {
+func (p *plan) removeFrom(s scope) {
 	p.remove(s, s.settingsFile(), whatHooks, hookSettings{})
 	for _, command := range Commands() {
 		p.removeCommand(s, command.Name)
 		p.removeCommand(s, command.fullName())
 	}
 	server := mcpEntry{project: s.project}
-	p.remove(s, state, whatServer, server)
-	if name, _ := server.running(peek(state)); name != "" && name != Name {
-		p.note("Your own MCP server %q runs takeover and was left in %s.", name, state)
+	p.remove(s, p.stateFile, whatServer, server)
+	if name, _ := server.running(p.state); name != "" && name != Name {
+		p.note("Your own MCP server %q runs takeover and was left in %s.", name, p.stateFile)
 	}
 	if desktop, err := desktopFile(); err == nil && s.project == "" && server.present(peek(desktop)) {
 		p.remove(s, desktop, whatDesktop, server)

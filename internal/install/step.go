@@ -22,20 +22,28 @@ type step struct {
 	part part   // nil for a file that is wholly ours
 	text []byte // the content of such a file
 	undo bool
+	edit edit // set by prepare
 }
 
-// rewrite returns the new content of the step's file.
-func (s step) rewrite(before, original []byte) ([]byte, error) {
+// edit is the outcome of a step, worked out but not yet written.
+type edit struct {
+	before, after []byte
+	present       bool // whether before has takeover in it
+}
+
+// rewrite works out the new content of the step's file.
+func (s step) rewrite(before, original []byte) (edit, error) {
 	if s.part == nil {
-		return s.text, nil
+		return edit{before, s.text, before != nil}, nil
 	}
 	doc, err := parseFile(s.Path, before)
 	if err != nil {
-		return nil, err
+		return edit{}, err
 	}
+	e := edit{before: before, present: s.part.present(doc.Root())}
 	unchanged, err := doc.Bytes()
 	if err != nil {
-		return nil, err
+		return edit{}, err
 	}
 	var originalRoot jsonedit.Node
 	if originalDoc, err := jsonedit.Parse(original); err == nil {
@@ -44,52 +52,36 @@ func (s step) rewrite(before, original []byte) ([]byte, error) {
 	if s.undo {
 		s.part.remove(doc.Root(), originalRoot)
 	} else if err := s.part.add(doc.Root(), originalRoot); err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Path, err)
+		return edit{}, fmt.Errorf("%s: %w", s.Path, err)
 	}
-	after, err := doc.Bytes()
+	e.after, err = doc.Bytes()
 	switch {
-	case bytes.Equal(after, unchanged):
-		return before, err
+	case bytes.Equal(e.after, unchanged):
+		e.after = before
 	case doc.Root().IsEmpty() && originalRoot.IsEmpty() && (original != nil || !isSymlink(s.Path)):
-		return original, err // {}, a blank file or none
+		e.after = original // {}, a blank file or none
 	}
-	return after, err
+	return e, err
 }
 
-// run changes the file unless dryRun is set. It reads the file itself, so that
-// what another program wrote since the plan was checked is kept.
-func (s step) run(kept *backups, dryRun bool) (Action, error) {
+// prepare reads the file and works out its edit. It does the work again only if
+// the file has changed since the last call, so what another program wrote is kept.
+func (s *step) prepare(kept *backups) error {
 	before, err := readFile(s.Path)
-	if err != nil {
-		return "", err
+	if err != nil || len(before) > 0 && bytes.Equal(before, s.edit.before) {
+		return err
 	}
-	after, err := s.rewrite(before, kept.original(s.target))
-	if err != nil {
-		return "", err
-	}
-	action := s.action(before, after)
-	if dryRun || action == Unchanged {
-		return action, nil
-	}
-	// An upgrade keeps the first backup: that is the one without us in it.
-	if s.part != nil && !s.undo && (kept.find(s.target) < 0 || !s.part.present(peek(s.Path))) {
-		if err := kept.keep(s.target, before); err != nil {
-			return "", err
-		}
-	}
-	if err := writeFile(s.Path, after); err != nil || !s.undo {
-		return action, err
-	}
-	return action, kept.drop(s.target)
+	s.edit, err = s.rewrite(before, kept.original(s.target))
+	return err
 }
 
-func (s step) action(before, after []byte) Action {
+func (s step) action() Action {
 	switch {
-	case bytes.Equal(before, after):
+	case bytes.Equal(s.edit.before, s.edit.after):
 		return Unchanged
 	case s.undo:
 		return Removed
-	case before == nil || s.part != nil && !s.part.present(peek(s.Path)):
+	case !s.edit.present:
 		return Added
 	}
 	return Updated
@@ -103,6 +95,17 @@ func (s step) apply(kept *backups) error {
 		}
 		defer unlock()
 	}
-	_, err := s.run(kept, false)
-	return err
+	if err := s.prepare(kept); err != nil || s.action() == Unchanged {
+		return err
+	}
+	// An upgrade keeps the first backup: that is the one without us in it.
+	if s.part != nil && !s.undo && (kept.find(s.target) < 0 || !s.edit.present) {
+		if err := kept.keep(s.target, s.edit.before); err != nil {
+			return err
+		}
+	}
+	if err := writeFile(s.Path, s.edit.after); err != nil || !s.undo {
+		return err
+	}
+	return kept.drop(s.target)
 }

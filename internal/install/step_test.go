@@ -19,21 +19,23 @@ var currentClient = client{version: version{2, 1, 328}}
 func roundTrip(t *testing.T, p part, before []byte) bool {
 	t.Helper()
 	add, remove := step{part: p}, step{part: p, undo: true}
-	installed, err := add.rewrite(before, nil)
+	added, err := add.rewrite(before, nil)
 	if err != nil {
 		return false
 	}
+	installed := added.after
 	was, now := mustParse(t, before), mustParse(t, installed)
 	if !p.present(now) && !bytes.Equal(installed, before) {
 		t.Fatalf("changed without installing:\n%s", installed)
 	}
-	if again, err := add.rewrite(installed, before); err != nil || !bytes.Equal(again, installed) {
-		t.Fatalf("a second install gave %v:\n%s\nafter:\n%s", err, again, installed)
+	if again, err := add.rewrite(installed, before); err != nil || !bytes.Equal(again.after, installed) {
+		t.Fatalf("a second install gave %v:\n%s\nafter:\n%s", err, again.after, installed)
 	}
-	restored, err := remove.rewrite(installed, before)
+	removed, err := remove.rewrite(installed, before)
 	if err != nil {
 		t.Fatal(err)
 	}
+	restored := removed.after
 	if p.present(was) {
 		mustParse(t, restored)
 		return true

@@ -28,10 +28,11 @@ type Document struct {
 	indent   string // one level
 }
 
-// Parse reads strict JSON. A blank file counts as an empty object. An error gives the line and column.
+// Parse reads strict JSON. A blank file counts as an empty object. An error gives
+// the line and column. The document keeps data, and does not change it.
 func Parse(data []byte) (*Document, error) {
 	d := &Document{encoding: encodingOf(data), newline: "\n", indent: defaultIndent}
-	body, err := d.encoding.NewDecoder().Bytes(data)
+	body, err := d.convert(d.encoding.NewDecoder().Bytes, data)
 	if err != nil {
 		return nil, err
 	}
@@ -41,16 +42,15 @@ func Parse(data []byte) (*Document, error) {
 	if len(bytes.Trim(body, whiteSpace)) == 0 {
 		body = []byte("{}" + d.newline)
 	}
-	// hujson accepts comments and has no limit on nesting, so the strict parser goes first.
 	if err := validate(body); err != nil {
 		return nil, err
 	}
-	if d.root, err = hujson.Parse(body); err != nil {
-		return nil, err
-	}
-	object, ok := d.root.Value.(*hujson.Object)
-	if !ok {
-		return nil, fmt.Errorf("%s: expected an object, {…}", position(body, d.root.StartOffset))
+	start := len(body) - len(bytes.TrimLeft(body, whiteSpace))
+	end := len(bytes.TrimRight(body, whiteSpace))
+	d.root = hujson.Value{BeforeExtra: body[:start], Value: hujson.Literal(body[start:end]), AfterExtra: body[end:]}
+	object := d.Root().object()
+	if object == nil {
+		return nil, fmt.Errorf("%s: expected an object, {…}", position(body, start))
 	}
 	if len(object.Members) > 0 {
 		if indent, ownLine := indentation(object.Members[0].Name.BeforeExtra); ownLine {
@@ -72,6 +72,9 @@ func encodingOf(data []byte) encoding.Encoding {
 }
 
 func validate(body []byte) error {
+	if json.Valid(body) {
+		return nil
+	}
 	err := json.Unmarshal(body, new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("%s: %w", position(body, max(int(syntax.Offset)-1, 0)), err)
@@ -95,4 +98,14 @@ func indentation(lead []byte) (indent string, ownLine bool) {
 func (d *Document) Root() Node { return Node{doc: d, value: &d.root, ownLine: true} }
 
 // Bytes returns the file with its edits.
-func (d *Document) Bytes() ([]byte, error) { return d.encoding.NewEncoder().Bytes(d.root.Pack()) }
+func (d *Document) Bytes() ([]byte, error) {
+	return d.convert(d.encoding.NewEncoder().Bytes, d.root.Pack())
+}
+
+// convert spares plain UTF-8 the copy.
+func (d *Document) convert(transform func([]byte) ([]byte, error), data []byte) ([]byte, error) {
+	if d.encoding == encoding.Nop {
+		return data, nil
+	}
+	return transform(data)
+}

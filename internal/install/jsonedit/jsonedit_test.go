@@ -1,6 +1,7 @@
 package jsonedit
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -75,5 +76,35 @@ func TestErrorsGiveThePlace(t *testing.T) {
 		if _, err := Parse([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", source, err, want)
 		}
+	}
+}
+
+func FuzzLookingChangesNothing(f *testing.F) {
+	f.Add(" {\"a\" : [ 1e5 ,-0.0,\ttrue,null , \"]\\\\\",{ },[\r\n], [[{\"}\\\"\":false}]] ] , \"\":\"\" }\n")
+	var visit func(Node)
+	visit = func(n Node) {
+		for _, key := range n.Keys() {
+			visit(n.Get(key))
+		}
+		for _, item := range n.Items() {
+			visit(item)
+		}
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if doc, err := Parse([]byte(source)); err == nil && json.Valid([]byte(source)) {
+			visit(doc.Root())
+			wantText(t, doc, source)
+		}
+	})
+}
+
+func TestWhatIsNotLookedAtIsNotParsed(t *testing.T) {
+	source := []byte(`{"history":[` + strings.Repeat(`{"a":[1]},`, 10000) + `0],"servers":{}}`)
+	allocations := testing.AllocsPerRun(1, func() {
+		doc, _ := Parse(source)
+		doc.Root().Get("servers").Set("ours", 1)
+	})
+	if allocations > 200 {
+		t.Errorf("%v allocations", allocations)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
 )
 
 // Node is a value in a document. The zero Node is a missing one, and is safe to read.
@@ -84,7 +85,38 @@ func (n Node) kind() hujson.Kind {
 	if !n.Exists() {
 		return 0
 	}
+	if raw, ok := n.value.Value.(hujson.Literal); ok && (raw[0] == '{' || raw[0] == '[') {
+		n.value.Value = parseOneLevel(raw)
+	}
 	return n.value.Value.Kind()
+}
+
+// parseOneLevel parses a valid object or array, but leaves its values as text until
+// they are looked at. Nearly all of a .claude.json of many megabytes never is.
+func parseOneLevel(raw hujson.Literal) hujson.ValueTrimmed {
+	var (
+		outline []byte // raw, with 0 for each value
+		values  []hujson.Literal
+		done    int
+	)
+	for _, value := range gjson.ParseBytes(raw).ForEach {
+		outline = append(append(outline, raw[done:value.Index]...), '0')
+		done = value.Index + len(value.Raw)
+		values = append(values, raw[value.Index:done])
+	}
+	parsed, err := hujson.Parse(append(outline, raw[done:]...))
+	if err != nil {
+		panic(err)
+	}
+	for at, value := range values {
+		switch container := parsed.Value.(type) {
+		case *hujson.Object:
+			container.Members[at].Value.Value = value
+		case *hujson.Array:
+			container.Elements[at].Value = value
+		}
+	}
+	return parsed.Value
 }
 
 func (n Node) object() *hujson.Object {
