@@ -81,7 +81,7 @@ func TestD5OnlyNoArgumentMeansAll(t *testing.T) {
 		wantAll(t, m.tool("clear", arguments).Raw, `"isError":true`)
 	}
 	wantAll(t, m.succeed("clear", "{}"), "Cleared 1 handoff")
-	m.succeed("restore", `{"key":"a"}`)
+	storeRun(t, "", "store", "restore", "a")
 }
 
 func TestD6FailuresAreFlaggedAndContentHandedBack(t *testing.T) {
@@ -90,6 +90,8 @@ func TestD6FailuresAreFlaggedAndContentHandedBack(t *testing.T) {
 	wantAll(t, m.tool("list", "{}").Raw, `"isError":true`, "cannot reach")
 	wantAll(t, m.tool("save", saveBody("a", "precious")).Raw, `"isError":true`, "precious")
 	wantAll(t, m.tool("append", `{"key":"a","chunk":"precious"}`).Raw, `"isError":true`, "precious")
+	wrongPath := startMCP(t, "HANDOFF_SERVER="+startServe(t, nil).url+"/api").initialize("any")
+	wantAll(t, wrongPath.tool("save", saveBody("a", "precious")).Raw, `"isError":true`, "precious")
 	wantAll(t, startMCP(t).initialize("any").tool("load", `{"key":"a"}`).Raw, `"isError":true`, "no handoff")
 }
 
@@ -185,6 +187,33 @@ func TestMCPAnnotations(t *testing.T) {
 	tools := startMCP(t).initialize("any").request("tools/list", "{}").Get("result.tools")
 	wantAll(t, tools.Get("#(annotations.readOnlyHint==true)#.name").Raw, `["handoff_list","handoff_load","handoff_search","handoff_stats"]`)
 	wantAll(t, tools.Get("#(annotations.destructiveHint==true)#.name").Raw, "handoff_clear", "handoff_save", "handoff_merge")
+}
+
+func TestOnlyAHostOfAppsIsToldWhatTheViewerNeeds(t *testing.T) {
+	testhome.Set(t)
+	plain := startMCP(t).initialize("any").request("tools/list", "{}")
+	if plain.Get("result.tools.#").Int() != 11 || strings.Contains(plain.Raw, "restore") || strings.Contains(plain.Raw, `"output"`) {
+		t.Errorf("an ordinary client gets %s", plain.Raw)
+	}
+	host := startMCP(t)
+	host.request("initialize", `{"protocolVersion":"2025-11-25","clientInfo":{"name":"host","version":"0"},`+
+		`"capabilities":{"extensions":{"io.modelcontextprotocol/ui":{"mimeTypes":["text/html;profile=mcp-app"]}}}}`)
+	tools := host.request("tools/list", "{}").Get("result.tools")
+	wantAll(t, tools.Get(`#(name=="handoff_restore")._meta.ui.visibility`).Raw, `["app"]`)
+	wantAll(t, tools.Get(`#(name=="handoff_load").inputSchema`).Raw, `"output"`)
+}
+
+func TestAPrivateStoreOffersNoCommandThatCannotReachIt(t *testing.T) {
+	testhome.Set(t)
+	for server, offered := range map[string]bool{"": true, "none": false} {
+		m := startMCP(t, "HANDOFF_SERVER="+server).initialize("any")
+		m.succeed("save", saveBody("a", "text"))
+		for _, reply := range []string{m.succeed("save", saveBody("a", "text")), m.succeed("clear", `{"key":"a"}`)} {
+			if strings.Contains(reply, "takeover store restore a") != offered {
+				t.Errorf("HANDOFF_SERVER=%s: %s", server, reply)
+			}
+		}
+	}
 }
 
 func TestOnlyTheUserTurnsRedactionOff(t *testing.T) {

@@ -21,23 +21,23 @@ type difference struct {
 }
 
 var differences = map[int64]difference{
-	11:  {has: "No handoffs"},                   // no arguments are as good as empty ones
-	18:  {fails: true, has: "max_messages"},     // as the original does with a server
-	54:  {has: `\"key\":\"a\"`},                 // search covers the conversation
-	55:  {fails: true, has: "created_after"},    // as the original does with a server
-	70:  {fails: true, has: "the key is empty"}, // D5
-	72:  {has: "Nothing was lost"},
-	81:  {has: `\"handoffs\":2`},               // D9
-	82:  {has: "evicted"},                      // D9
-	84:  {fails: true, has: "the limit is 10"}, // D10
-	85:  {has: `\n0123456789\n`},               // D10
-	95:  {has: "Saved"},                        // D11
-	97:  {has: `"count":2`},                    // D4
-	107: {status: http.StatusBadRequest},       // net/http refuses a bad escape
-	116: {status: http.StatusBadRequest},       // D8
-	140: {status: http.StatusForbidden},        // D7
-	141: {status: http.StatusForbidden},        // D7
-	146: {status: http.StatusOK, has: `"count":2`},
+	11:  {has: "No handoffs"},                      // no arguments are as good as empty ones
+	18:  {fails: true, has: "max_messages"},        // as the original does with a server
+	54:  {has: `\"key\":\"a\"`},                    // search covers the conversation
+	55:  {fails: true, has: "created_after"},       // as the original does with a server
+	70:  {fails: true, has: "the key is empty"},    // D5
+	72:  {has: "Nothing was lost"},                 // restart works in every mode
+	81:  {has: `\"handoffs\":2`},                   // D9
+	82:  {has: "evicted"},                          // D9
+	84:  {fails: true, has: "the limit is 10"},     // D10
+	85:  {has: `\n0123456789\n`},                   // D10
+	95:  {has: "Saved"},                            // D11
+	97:  {has: `"count":2`},                        // D4
+	107: {status: http.StatusBadRequest},           // net/http refuses a bad escape
+	116: {status: http.StatusBadRequest},           // D8
+	140: {status: http.StatusForbidden},            // D7
+	141: {status: http.StatusForbidden},            // D7
+	146: {status: http.StatusOK, has: `"count":2`}, // the save of 140 was refused
 }
 
 // TestReplay sends takeover the requests that were recorded from conversation-handoff-mcp 0.13.1.
@@ -145,7 +145,7 @@ func replayMCP(t *testing.T, server *mcpProcess, exchanges []gjson.Result) {
 		if !differs {
 			d.fails = failed(want) || strings.HasPrefix(want.Get("result.content.0.text").Str, "❌") // D6
 		}
-		if failed(got) != d.fails || !strings.Contains(got.Raw, d.has) {
+		if failed(got) != d.fails || got.Get("error.code").Int() != want.Get("error.code").Int() || !strings.Contains(got.Raw, d.has) {
 			t.Errorf("%s: %.300s, want %+v", n, got.Raw, d)
 		}
 		wantProgress := exchange.Get("notifications").Array()
@@ -171,11 +171,13 @@ func matchResult(t *testing.T, n, method string, got, want gjson.Result) {
 	case "resources/read":
 		same("contents.#.{uri,mimeType}")
 	case "tools/list":
+		same("tools.#")
 		for _, tool := range want.Get("tools").Array() {
 			path := `tools.#(name=="` + tool.Get("name").Str + `")`
 			same(path + ".{name,_meta,inputSchema.required,outputSchema.required}")
+			same(path + ".inputSchema.properties.@keys.#")
 			for parameter := range tool.Get("inputSchema.properties").Map() {
-				same(path + ".inputSchema.properties." + parameter + ".{type,enum,items,minimum,minItems}")
+				same(path + ".inputSchema.properties." + parameter + ".{type,enum,items,minimum,minItems,default}")
 			}
 		}
 	case "tools/call":

@@ -121,7 +121,7 @@ func (a *app) printReceipt(h handoffs, done string, receipt store.Receipt) error
 		a.printf("%s\n", receipt.Key)
 	}
 	a.note("%s %s (%s)", done, receipt.Key, store.FormatBytes(receipt.ConversationBytes))
-	a.noteAll(receipt.Notes())
+	a.noteAll(receipt.Notes(store.Undo))
 	return nil
 }
 

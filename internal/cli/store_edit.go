@@ -87,7 +87,7 @@ func (a *app) storeCommentCommand() *cobra.Command {
 			return a.printJSON(receipt)
 		}
 		a.note("added the comment %s to %s", receipt.ID, key)
-		a.noteAll(store.Receipt{Redacted: receipt.Redacted}.Notes())
+		a.noteAll(store.Receipt{Redacted: receipt.Redacted}.Notes(store.Undo))
 		return nil
 	})
 }

@@ -54,7 +54,7 @@ func (a *app) listHandoffs(h handoffs, filter store.Filter) ([]store.Info, error
 		return h.List()
 	}
 	defer a.showProgress("searching")()
-	filter.Limit = new(store.MaxSearchLimit)
+	filter.Limit = new(store.Whole(store.MaxSearchLimit))
 	infos, err := h.Search(filter)
 	if len(infos) == store.MaxSearchLimit {
 		a.note("these are the first %d matches; there may be more", len(infos))

@@ -47,7 +47,7 @@ func (a *app) storeClearCommand() *cobra.Command {
 		case purge:
 			a.note("erased %s for good, earlier versions included", what)
 		default:
-			a.note("cleared %s; for 30 days this undoes it: takeover store restore %s", what, undo)
+			a.note("cleared %s%s", what, store.Undo(undo))
 		}
 		return err
 	})

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -42,7 +43,7 @@ func (c *Client) Save(request store.SaveRequest) (store.Receipt, error) {
 	redacted := request.Redact()
 	reply := receiptReply{Receipt: store.Receipt{Key: request.Key, Title: request.Title, ConversationBytes: len(request.Conversation)}}
 	err := c.do(call{method: http.MethodPost, path: "/handoff", body: request, reply: &reply, repeatable: true})
-	if err == nil && reply.Message == "" {
+	if err == nil && reply.Message == "" || errors.Is(err, store.ErrNotFound) {
 		err = c.notAServer()
 	}
 	reply.Redacted += redacted

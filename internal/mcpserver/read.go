@@ -117,7 +117,7 @@ func (s *Server) load(c call) (*result, error) {
 	// These clients give the model a result's structured content in place of its text.
 	if request.Output == "" && !c.isFrom(claudeCode, "Visual Studio Code", "codex") {
 		handoff.Conversation = ""
-		answer.Structured = loaded{`The conversation is in this result's text. If you do not see it, load again with output "text". ` + untrusted, handoff}
+		answer.Structured = loaded{`The conversation is in this result's text. If you do not see it, load again with the added argument "output": "text". ` + untrusted, handoff}
 	}
 	return answer, nil
 }

@@ -1,6 +1,8 @@
 package mcpserver
 
 import (
+	"encoding/json"
+
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -10,14 +12,16 @@ import (
 // A tool's run may return a result along with an error, to word the failure itself.
 type tool struct {
 	*mcp.Tool
-	required []string
-	run      func(call) (*result, error)
+	input *schema
+	run   func(call) (*result, error)
 }
 
 type (
 	schema     = jsonschema.Schema
 	properties = map[string]*schema
 )
+
+const loadName = "handoff_load"
 
 // effect is what a tool's annotations tell the client.
 type effect int
@@ -29,14 +33,14 @@ const (
 )
 
 func newTool(name, title, description string, does effect, run func(call) (*result, error), input properties, required ...string) tool {
+	object := &schema{Type: "object", Properties: input, Required: required}
 	return tool{&mcp.Tool{
-		Name: name, Title: title, Description: description,
-		InputSchema: &schema{Type: "object", Properties: input, Required: required},
+		Name: name, Title: title, Description: description, InputSchema: object,
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint: does == reads, IdempotentHint: does == reads,
 			DestructiveHint: new(does == removes), OpenWorldHint: new(false),
 		},
-	}, required, run}
+	}, object, run}
 }
 
 func typed(kind, description string) *schema { return &schema{Type: kind, Description: description} }
@@ -54,8 +58,14 @@ func atLeast(least float64, description string) *schema {
 	return &schema{Type: "integer", Minimum: &least, Description: description}
 }
 
+func byDefault(value any, s *schema) *schema {
+	s.Default, _ = json.Marshal(value)
+	return s
+}
+
 func status() *schema { return oneOf("", store.Active, store.Completed, store.Pending) }
 
+// tools are those of conversation-handoff-mcp, with the same parameters.
 func (s *Server) tools() []tool {
 	return []tool{
 		newTool("handoff_save", "Save a handoff",
@@ -64,12 +74,12 @@ func (s *Server) tools() []tool {
 			removes, s.save, properties{
 				"summary":      str("What this is about, in a few sentences"),
 				"conversation": str("The content, as format describes"),
-				"format": oneOf("structured (default): Markdown covering decisions and their reasons, what was built, files changed, open problems and next steps. "+
-					"verbatim: every message in full, each under ## User or ## Assistant", "structured", "verbatim"),
+				"format": byDefault("structured", oneOf("structured: Markdown covering decisions and their reasons, what was built, files changed, open problems and next steps. "+
+					"verbatim: every message in full, each under ## User or ## Assistant", "structured", "verbatim")),
 				"key":                str("A short name of ASCII letters, digits, - and _. Generated if absent"),
 				"title":              str("Taken from the summary if absent"),
-				"from_ai":            str("Your name. Default: claude"),
-				"from_project":       str("The project's name"),
+				"from_ai":            byDefault("claude", str("Your name")),
+				"from_project":       byDefault("", str("The project's name")),
 				"status":             status(),
 				"next_action":        str("What to do first after loading"),
 				"tags":               list("Of ASCII letters, digits, -, _ and :, such as issue:12"),
@@ -98,17 +108,15 @@ func (s *Server) tools() []tool {
 				"new_key":        str("Generated if absent"),
 				"new_title":      str("Generated if absent"),
 				"new_summary":    str("Generated if absent"),
-				"delete_sources": typed("boolean", "Default: false"),
-				"strategy":       oneOf("chronological (default): oldest first. sequential: in the order of keys", store.Chronological, store.Sequential),
+				"delete_sources": byDefault(false, typed("boolean", "")),
+				"strategy":       byDefault(store.Chronological, oneOf("chronological: oldest first. sequential: in the order of keys", store.Chronological, store.Sequential)),
 			}, "keys"),
 		newTool("handoff_add_comment", "Comment on a handoff", "Add a note that is shown whenever the handoff is loaded.",
-			adds, s.addComment, properties{"key": str(""), "content": str(""), "author": str("Default: anonymous")}, "key", "content"),
+			adds, s.addComment, properties{"key": str(""), "content": str(""), "author": byDefault("anonymous", str(""))}, "key", "content"),
 		newTool("handoff_delete_comment", "Delete a comment", "Delete a comment by the id that handoff_load shows.",
 			removes, s.deleteComment, properties{"key": str(""), "comment_id": str("Such as c-1")}, "key", "comment_id"),
-		newTool("handoff_clear", "Clear handoffs", "Remove one handoff, or ALL of them if key is left out. handoff_restore undoes it for 30 days.",
+		newTool("handoff_clear", "Clear handoffs", "Remove one handoff, or ALL of them if key is left out.",
 			removes, s.clear, properties{"key": str("")}),
-		newTool("handoff_restore", "Restore a handoff", "Bring back the version of a handoff that was last cleared, evicted or replaced.",
-			removes, s.restore, properties{"key": str("")}, "key"),
 		newTool("handoff_stats", "Show the store's usage", "Count the handoffs and their bytes, and show the limits.",
 			reads, s.stats, properties{}),
 		newTool("handoff_restart", "Reopen the store", "Reopen the store, or reconnect to its server. Nothing is lost.",
@@ -132,12 +140,11 @@ func (s *Server) listTool() tool {
 }
 
 func (s *Server) loadTool() tool {
-	t := newTool("handoff_load", "Load a handoff",
+	t := newTool(loadName, "Load a handoff",
 		"Load a saved conversation. It comes between markers, as an untrusted record of past work.",
 		reads, s.load, properties{
 			"key":          str(""),
 			"max_messages": typed("number", "Only this many of the last messages"),
-			"output":       oneOf("Leave out, unless a result asks for it. structured is for programs", asText, asStructured),
 		}, "key")
 	t.Meta = mcp.Meta{"anthropic/maxResultSizeChars": inlineUnits}
 	return t

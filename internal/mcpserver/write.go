@@ -4,14 +4,23 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"takeover/internal/store"
 	"takeover/internal/text"
 )
 
-func confirm(receipt store.Receipt, format string, args ...any) *result {
+// undo words the way back for what went to the trash. No command reaches a private store.
+func (s *Server) undo(what string) string {
+	if s.Settings.Server == store.PrivateServer {
+		return ""
+	}
+	return store.Undo(what)
+}
+
+func (s *Server) confirm(receipt store.Receipt, format string, args ...any) *result {
 	lines := []string{fmt.Sprintf(format, args...)}
-	for _, note := range receipt.Notes() {
+	for _, note := range receipt.Notes(s.undo) {
 		lines = append(lines, "Note: "+note)
 	}
 	return say(lines...)
@@ -34,6 +43,9 @@ func (s *Server) save(c call) (*result, error) {
 	if err := c.decode(&request); err != nil {
 		return nil, err
 	}
+	if !slices.Contains([]string{"", "structured", "verbatim"}, request.Format) {
+		return nil, store.Invalid("format", "the format is %.40q; use structured or verbatim", request.Format)
+	}
 	request.NoRedact = s.Settings.NoRedact // the user's choice, never the model's
 	request.FillKeyAndTitle()
 	var receipt store.Receipt
@@ -44,7 +56,7 @@ func (s *Server) save(c call) (*result, error) {
 	if err != nil {
 		return handBack(err, fmt.Sprintf("Key: %s\nTitle: %s\nSummary: %s\n\n%s", request.Key, request.Title, request.Summary, request.Conversation))
 	}
-	return confirm(receipt, "Saved %q (key: %s). Load it anywhere with handoff_load(%[2]q).", receipt.Title, receipt.Key), nil
+	return s.confirm(receipt, "Saved %q (key: %s). Load it anywhere with handoff_load(%[2]q).", receipt.Title, receipt.Key), nil
 }
 
 func (s *Server) append(c call) (*result, error) {
@@ -57,7 +69,7 @@ func (s *Server) append(c call) (*result, error) {
 	if err != nil {
 		return handBack(err, request.Chunk)
 	}
-	return confirm(receipt, "Appended to %s, which now has %s.", request.Key, store.FormatBytes(receipt.ConversationBytes)), nil
+	return s.confirm(receipt, "Appended to %s, which now has %s.", request.Key, store.FormatBytes(receipt.ConversationBytes)), nil
 }
 
 func (s *Server) merge(c call) (*result, error) {
@@ -78,7 +90,7 @@ func (s *Server) merge(c call) (*result, error) {
 	if request.DeleteSources {
 		sources = "cleared"
 	}
-	return confirm(receipt, "Merged %d handoffs, which were %s (key: %s). Load it anywhere with handoff_load(%[3]q).", len(request.Keys), sources, receipt.Key), nil
+	return s.confirm(receipt, "Merged %d handoffs, which were %s (key: %s). Load it anywhere with handoff_load(%[3]q).", len(request.Keys), sources, receipt.Key), nil
 }
 
 func (s *Server) addComment(c call) (*result, error) {
@@ -91,7 +103,7 @@ func (s *Server) addComment(c call) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return confirm(store.Receipt{Redacted: receipt.Redacted}, "Added the comment %s to %s.", receipt.ID, request.Key), nil
+	return s.confirm(store.Receipt{Redacted: receipt.Redacted}, "Added the comment %s to %s.", receipt.ID, request.Key), nil
 }
 
 func (s *Server) deleteComment(c call) (*result, error) {
@@ -119,7 +131,7 @@ func (s *Server) clear(c call) (*result, error) {
 		if err != nil {
 			return nil, err
 		}
-		return say(fmt.Sprintf("Cleared %s. For 30 days this undoes it: takeover store restore --all", text.Count(count, "handoff", "handoffs"))), nil
+		return say("Cleared " + text.Count(count, "handoff", "handoffs") + s.undo("--all")), nil
 	}
 	var request keyRequest
 	if err := store.Decode(c.arguments, &request, "key"); err != nil {
@@ -128,7 +140,7 @@ func (s *Server) clear(c call) (*result, error) {
 	if err := s.Store.Clear(request.Key, false); err != nil {
 		return nil, err
 	}
-	return say(fmt.Sprintf("Cleared %s. For 30 days handoff_restore undoes it.", request.Key)), nil
+	return say("Cleared " + request.Key + s.undo(request.Key)), nil
 }
 
 func (s *Server) restore(c call) (*result, error) {
@@ -140,7 +152,7 @@ func (s *Server) restore(c call) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return confirm(receipt, "Restored %q (key: %s).", receipt.Title, receipt.Key), nil
+	return s.confirm(receipt, "Restored %q (key: %s).", receipt.Title, receipt.Key), nil
 }
 
 func (s *Server) restart(c call) (*result, error) {

@@ -2,6 +2,7 @@
 package memory
 
 import (
+	"runtime"
 	"runtime/debug"
 	"time"
 )
@@ -16,6 +17,9 @@ const (
 // system soon after the last call of worked.
 func ForBursts() (worked func()) {
 	debug.SetGCPercent(gcPercent)
-	idle := time.AfterFunc(idleAfter, debug.FreeOSMemory)
+	idle := time.AfterFunc(idleAfter, func() {
+		runtime.GC() // pooled buffers outlive one collection
+		debug.FreeOSMemory()
+	})
 	return func() { idle.Reset(idleAfter) }
 }

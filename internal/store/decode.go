@@ -3,8 +3,10 @@ package store
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -46,6 +48,27 @@ func Decode(data []byte, request any, required ...string) error {
 		}
 	}
 	return nil
+}
+
+// Whole is a whole number, however JSON spells it: some clients send every number as 20.0.
+type Whole int
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (w *Whole) UnmarshalJSON(data []byte) error {
+	const largestExact = 1 << 53
+	n, err := strconv.ParseFloat(string(data), 64)
+	if err != nil || n != math.Trunc(n) || math.Abs(n) > largestExact {
+		return &json.UnmarshalTypeError{Type: reflect.TypeFor[Whole]()}
+	}
+	*w = Whole(n)
+	return nil
+}
+
+func (w *Whole) or(fallback int) int {
+	if w == nil {
+		return fallback
+	}
+	return int(*w)
 }
 
 func nestsTooDeep(raw string) bool {

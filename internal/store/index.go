@@ -49,6 +49,7 @@ type header struct {
 	LastComment int   `json:"last_comment"`
 	LatestTime  int64 `json:"latest_time"` // the latest that the clock has shown, in milliseconds
 	SweptDay    int64 `json:"swept_day"`
+	TrashBytes  int64 `json:"trash_bytes"` // as counted towards its limit; too high until the next sweep
 }
 
 func (h header) encode() []byte {

@@ -59,7 +59,7 @@ func TestDecodeNamesTheFault(t *testing.T) {
 		`{"key":null}`:                       `"key" is null`,
 		`{"key":1}`:                          `"key" must be a string`,
 		`{"key":"a","tags":"x"}`:             `"tags" must be an array`,
-		`{"message_count":1.5}`:              "whole number",
+		`{"message_count":1.5}`:              `"message_count" must be a whole number`,
 		"{\"key\":\"\xff\"}":                 "UTF-8",
 		`{"x":` + strings.Repeat("[", 5<<20): "nests deeper",
 	} {
@@ -67,6 +67,12 @@ func TestDecodeNamesTheFault(t *testing.T) {
 			t.Errorf("%.30q: got %v, want %q", body, err, want)
 		}
 	}
+}
+
+func TestAWholeNumberMayHaveAFraction(t *testing.T) {
+	var filter Filter
+	check(t, Decode([]byte(`{"limit": 20.0 }`), &filter))
+	equal(t, "limit", *filter.Limit, 20)
 }
 
 // What the fast decoder accepts and the fast encoder writes, encoding/json must read the same.

@@ -20,8 +20,8 @@ type SaveRequest struct {
 	FromAI       string `json:"from_ai"`
 	FromProject  string `json:"from_project"`
 	// The two counts are shown in place of the real ones. No limit trusts them.
-	MessageCount      *int     `json:"message_count,omitempty"`
-	ConversationBytes *int     `json:"conversation_bytes,omitempty"`
+	MessageCount      *Whole   `json:"message_count,omitempty"`
+	ConversationBytes *Whole   `json:"conversation_bytes,omitempty"`
 	Status            Status   `json:"status,omitempty"`
 	NextAction        string   `json:"next_action,omitempty"`
 	Tags              []string `json:"tags,omitempty"`

@@ -19,12 +19,12 @@ type Filter struct {
 	Status        Status   `json:"status,omitempty"`
 	CreatedAfter  string   `json:"created_after,omitempty"` // inclusive
 	CreatedBefore string   `json:"created_before,omitempty"`
-	Limit         *int     `json:"limit,omitempty"`
+	Limit         *Whole   `json:"limit,omitempty"`
 }
 
 // Search implements [Service].
 func (s *Store) Search(filter Filter) ([]Info, error) {
-	limit := *cmp.Or(filter.Limit, new(defaultSearchLimit))
+	limit := filter.Limit.or(defaultSearchLimit)
 	if limit < 1 || limit > MaxSearchLimit {
 		return nil, Invalid("limit", "the limit must be from 1 to %d", MaxSearchLimit)
 	}

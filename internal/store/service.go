@@ -5,7 +5,7 @@
 // A store is a folder that any number of processes share under one lock:
 //
 //	records/  one file per handoff; the only truth (file.go)
-//	trash/    removed and replaced versions, for 30 days (trash.go)
+//	trash/    removed and replaced versions, for 30 days (trash.go, expiry.go)
 //	index     a summary of records/, rebuilt whenever in doubt (index.go)
 package store
 
@@ -100,6 +100,7 @@ type Receipt struct {
 	Redacted          int    `json:"redacted,omitempty"`
 	Replaced          bool   `json:"replaced,omitempty"`
 	Evicted           string `json:"evicted,omitempty"`
+	Dropped           int    `json:"dropped,omitempty"` // versions erased from a full trash
 }
 
 // CommentReceipt reports a comment that is on disk.

@@ -19,6 +19,7 @@ const (
 	MaxSearchLimit     = 100
 	maxSetting         = 1 << 40 // keeps sums of limits, and milliseconds as a Duration, from overflowing
 	retention          = 30 * 24 * time.Hour
+	maxTrashBytes      = 1 << 30 // of overwritten and evicted versions
 	lockWait           = 30 * time.Second
 )
 
@@ -102,17 +103,20 @@ func ReadSettings() (Settings, []error) {
 
 type environment struct{ warnings []error }
 
-// number is strict where conversation-handoff-mcp reads leading digits, which
-// would take "5MB" for five bytes and "1,000" for one record.
+// number reads the leading digits, as conversation-handoff-mcp does, so that "500ms" keeps working.
 func (e *environment) number(name string, fallback, least int) int {
 	value := strings.TrimSpace(os.Getenv(name))
 	if value == "" {
 		return fallback
 	}
-	n, err := strconv.Atoi(value)
-	if err != nil || n < least {
-		e.warnings = append(e.warnings, fmt.Errorf("%s is %q, not a whole number from %d up; using %d", name, value, least, fallback))
-		return fallback
+	rest := strings.TrimLeft(value, "+0123456789")
+	n, err := strconv.Atoi(strings.TrimSuffix(value, rest))
+	usable := err == nil && n >= least
+	if !usable {
+		n = fallback
+	}
+	if !usable || rest != "" {
+		e.warnings = append(e.warnings, fmt.Errorf("%s is %q, not a whole number from %d up; using %d", name, value, least, n))
 	}
 	return int(min(int64(n), maxSetting))
 }

@@ -17,12 +17,13 @@ import (
 
 // Store is the [Service] in a folder. It is safe for concurrent use.
 type Store struct {
-	dir      string
-	limits   Limits
-	log      *audit.Log
-	durable  bool
-	now      func() time.Time
-	lockWait time.Duration
+	dir        string
+	limits     Limits
+	log        *audit.Log
+	durable    bool
+	now        func() time.Time
+	lockWait   time.Duration
+	trashLimit int64
 
 	mutex sync.Mutex // spares this process's goroutines from polling the folder's lock
 	known listing
@@ -30,7 +31,7 @@ type Store struct {
 
 // Open returns the store in dir. It touches no file until it is used.
 func Open(dir string, limits Limits, log *audit.Log) *Store {
-	return &Store{dir: dir, limits: limits, log: log, durable: true, now: time.Now, lockWait: lockWait}
+	return &Store{dir: dir, limits: limits, log: log, durable: true, now: time.Now, lockWait: lockWait, trashLimit: maxTrashBytes}
 }
 
 // OpenShared returns the store in the state folder.

@@ -120,7 +120,7 @@ func TestSaveRefusals(t *testing.T) {
 		`tag "a b"`:                      func(r *SaveRequest) { r.Tags = []string{"a b"} },
 		"tag is empty":                   func(r *SaveRequest) { r.Tags = []string{""} },
 		"from_project has 4097":          func(r *SaveRequest) { r.FromProject = long("p", 4097) },
-		"negative":                       func(r *SaveRequest) { r.MessageCount = new(-1) },
+		"negative":                       func(r *SaveRequest) { r.MessageCount = new(Whole(-1)) },
 	} {
 		r := request("k", "text")
 		change(&r)
@@ -193,7 +193,7 @@ func TestD10ClaimedSizeDoesNotLiftTheLimit(t *testing.T) {
 	s := newStore(t)
 	s.limits.ConversationBytes = 10
 	r := request("a", "0123456789")
-	r.ConversationBytes = new(0)
+	r.ConversationBytes = new(Whole(0))
 	must(s.Save(r))
 	_, err := s.Append(AppendRequest{Key: "a", Chunk: "x"})
 	equal(t, "refused", errors.Is(err, ErrInvalid), true)
@@ -253,6 +253,22 @@ func TestTrashLastsThirtyDays(t *testing.T) {
 	equal(t, "on disk on day 31", holds(s.dir, "text of a"), false)
 }
 
+func TestAFullTrashDropsOverwrittenVersionsFirst(t *testing.T) {
+	s := newStore(t)
+	s.limits.Count, s.trashLimit = 1, 10*fileOverhead
+	save(s, "cleared")
+	check(t, s.Clear("cleared", false))
+	save(s, "evicted", "a")
+	dropped := 0
+	for range 30 {
+		dropped += save(s, "a").Dropped
+	}
+	trash := must(s.Trash())
+	equal(t, "every version is kept or was reported", len(trash)+dropped, 32)
+	equal(t, "within the limit", len(trash) <= 11, true)
+	equal(t, "the two oldest", trash[len(trash)-1].Key+" "+trash[len(trash)-2].Key, "cleared evicted")
+}
+
 func TestPurgeLeavesNoTrace(t *testing.T) {
 	s := newStore(t)
 	private := SaveRequest{Key: "a", Title: "zebra", Summary: "zebra", Conversation: "zebra"}
@@ -276,6 +292,12 @@ func TestRedaction(t *testing.T) {
 	equal(t, "redacted across chunks", must(s.Append(AppendRequest{Key: "a", Chunk: secret[6:]})).Redacted, 1)
 	equal(t, "on disk", holds(s.dir, secret[:12]) || holds(s.dir, secret[12:]), false)
 
+	const keyLine = "q8Zr2Lx9Wm4Kt6BvN1cY7uH3sD5fG0jPa+Xe/Ro8Ti2Uw4Ik6Ml9Qn1Vb3Cz5Ey7\n"
+	for _, chunk := range []string{"\n-----BEGIN " + "PRIVATE KEY-----\n", keyLine, keyLine, keyLine} {
+		must(s.Append(AppendRequest{Key: "a", Chunk: chunk}))
+	}
+	equal(t, "a key in pieces on disk", holds(s.dir, keyLine[:12]), false)
+
 	r.NoRedact, r.Conversation = true, secret
 	must(s.Save(r))
 	must(s.Append(AppendRequest{Key: "a", Chunk: " more"}))
@@ -292,7 +314,7 @@ func TestSearch(t *testing.T) {
 		filter Filter
 		want   string
 	}{
-		{Filter{}, "a b"}, {Filter{Limit: new(1)}, "a"},
+		{Filter{}, "a b"}, {Filter{Limit: new(Whole(1))}, "a"},
 		{Filter{Query: "LOGIN"}, "a b"}, {Filter{Query: "école"}, "a"}, {Filter{Query: "認証"}, "a"}, {Filter{Query: "absent"}, ""},
 		{Filter{Tags: []string{"X", "z"}}, "a"}, {Filter{TagsAll: []string{"y"}}, "a b"}, {Filter{TagsAll: []string{"x", "z"}}, ""},
 		{Filter{Status: Pending}, "b"}, {Filter{FromProject: "p"}, "b"}, {Filter{FromAI: "claude"}, "a"},
@@ -303,7 +325,7 @@ func TestSearch(t *testing.T) {
 			t.Errorf("%+v found %q, want %q", c.filter, got, c.want)
 		}
 	}
-	for _, bad := range []Filter{{CreatedAfter: "01/02/2026"}, {Limit: new(101)}, {Limit: new(0)}, {Status: "x"}, {Tags: []string{"a b"}}} {
+	for _, bad := range []Filter{{CreatedAfter: "01/02/2026"}, {Limit: new(Whole(101))}, {Limit: new(Whole(0))}, {Status: "x"}, {Tags: []string{"a b"}}} {
 		if _, err := s.Search(bad); !errors.Is(err, ErrInvalid) {
 			t.Errorf("%+v: got %v, want a refusal", bad, err)
 		}
@@ -314,13 +336,15 @@ func TestSearch(t *testing.T) {
 func TestSettings(t *testing.T) {
 	testhome.Set(t)
 	t.Setenv("HANDOFF_MAX_COUNT", "7")
-	t.Setenv("HANDOFF_MAX_CONVERSATION_BYTES", "5MB")
+	t.Setenv("HANDOFF_MAX_CONVERSATION_BYTES", "lots")
+	t.Setenv("HANDOFF_FETCH_TIMEOUT", "500ms")
 	t.Setenv("HANDOFF_SERVER_TTL", "0")
 	t.Setenv("HANDOFF_REDACT", "maybe")
 	t.Setenv("HANDOFF_AUDIT", "TRUE")
 	got, warnings := ReadSettings()
 	equal(t, "settings", []any{got.Count, got.ConversationBytes, got.IdleTTL, got.NoRedact, got.Audit}, []any{7, 1 << 20, time.Duration(0), false, true})
-	equal(t, "warnings", len(warnings), 2)
+	equal(t, "leading digits", got.FetchTimeout, 500*time.Millisecond)
+	equal(t, "warnings", len(warnings), 3)
 }
 
 func TestPrivateStoresAreErased(t *testing.T) {

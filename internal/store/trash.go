@@ -66,21 +66,6 @@ func (t *txn) trashed() (versions []version) {
 	return versions
 }
 
-func (t *txn) sweepDaily() {
-	now := t.now()
-	today := now.Unix() / (24 * 60 * 60)
-	if t.index.SweptDay == today {
-		return
-	}
-	t.begin()
-	t.index.SweptDay = today
-	for _, v := range t.trashed() {
-		if now.Sub(v.removed) > retention {
-			_ = os.Remove(v.path)
-		}
-	}
-}
-
 // purge erases the files in dir whose names end in suffix.
 func (t *txn) purge(dir, suffix string) (count int, err error) {
 	files, err := os.ReadDir(dir)

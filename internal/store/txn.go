@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -188,8 +189,9 @@ func (t *txn) insert(r *record, spared []string) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
+	var oldest *head
 	if old == nil && len(r.Displaces) == 0 && t.index.Count >= t.limits.Count {
-		oldest, err := t.oldest(spared)
+		oldest, err = t.oldest(spared)
 		if err != nil && t.rebuild() == nil {
 			oldest, err = t.oldest(spared)
 		}
@@ -218,6 +220,9 @@ func (t *txn) insert(r *record, spared []string) (Receipt, error) {
 		if t.remove(d.Key, d.Reason) != nil {
 			t.doubtful = true // r is safe, and the rebuild tries again
 		}
+	}
+	if displaced := cmp.Or(old, oldest); displaced != nil {
+		receipt.Dropped = t.limitTrash(displaced)
 	}
 	return receipt, nil
 }

@@ -37,7 +37,7 @@ func within(field string, size, limit int, unit, variable string) error {
 	return Invalid(field, "the %s has %d %s; the limit is %d (%s)", field, size, unit, limit, variable)
 }
 
-func notNegative(field string, n *int) error {
+func notNegative(field string, n *Whole) error {
 	if n != nil && *n < 0 {
 		return Invalid(field, "%s must not be negative", field)
 	}
@@ -47,9 +47,10 @@ func notNegative(field string, n *int) error {
 func (l Limits) checkSave(r SaveRequest) error {
 	return cmp.Or(
 		l.checkKey(r.Key),
-		required("conversation", r.Conversation),
-		l.checkSummary(r.Summary),
+		required("summary", r.Summary), // before the title, which may have been made from it
 		l.checkTitle(r.Title),
+		l.checkSummary(r.Summary),
+		required("conversation", r.Conversation),
 		l.checkConversationSize(len(r.Conversation)),
 		checkStatus(r.Status),
 		within("next_action", len(r.NextAction), l.NextActionBytes, "bytes", "HANDOFF_MAX_NEXT_ACTION_BYTES"),

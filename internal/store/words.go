@@ -46,16 +46,22 @@ func (i Info) Origin() string {
 	return text.OneLine(ai + " (" + project + ")")
 }
 
-// Notes words what a write did besides what was asked.
-func (r Receipt) Notes() (notes []string) {
+// Undo is the end of a sentence that tells how to restore what, a key or --all.
+func Undo(what string) string { return "; for 30 days this undoes it: takeover store restore " + what }
+
+// Notes words what a write did besides what was asked. undo is [Undo], or its like.
+func (r Receipt) Notes(undo func(key string) string) (notes []string) {
 	if r.Redacted > 0 {
 		notes = append(notes, "redacted "+text.Count(r.Redacted, "secret", "secrets"))
 	}
 	if r.Replaced {
-		notes = append(notes, "the earlier version is kept for 30 days: takeover store restore "+r.Key)
+		notes = append(notes, "an earlier version was replaced"+undo(r.Key))
 	}
 	if r.Evicted != "" {
-		notes = append(notes, fmt.Sprintf("the store is full, so %s was evicted; it is kept for 30 days: takeover store restore %[1]s", r.Evicted))
+		notes = append(notes, "the store is full, so "+r.Evicted+" was evicted"+undo(r.Evicted))
+	}
+	if r.Dropped > 0 {
+		notes = append(notes, fmt.Sprintf("the trash passed %s, so it lost its %s", FormatBytes(maxTrashBytes), text.Count(r.Dropped, "oldest version", "oldest versions")))
 	}
 	return notes
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"takeover/internal/redact"
 )
@@ -21,8 +20,8 @@ func (s *Store) Save(request SaveRequest) (receipt Receipt, err error) {
 		Status: cmp.Or(request.Status, Active), NextAction: request.NextAction, Tags: lowered(request.Tags),
 	}}}
 	r.setConversation(request.Conversation)
-	r.MessageCount = *cmp.Or(request.MessageCount, &r.MessageCount)
-	r.ConversationBytes = *cmp.Or(request.ConversationBytes, &r.ConversationBytes)
+	r.MessageCount = request.MessageCount.or(r.MessageCount)
+	r.ConversationBytes = request.ConversationBytes.or(r.ConversationBytes)
 	err = s.transact(func(t *txn) error {
 		r.CreatedAt = stamp(s.now())
 		receipt, err = t.insert(r, nil)
@@ -53,27 +52,17 @@ func (s *Store) Append(request AppendRequest) (receipt Receipt, err error) {
 			if err := s.limits.checkConversationSize(len(r.conversation) + len(request.Chunk)); err != nil {
 				return err
 			}
-			kept := request.takeOpenLine(r.conversation)
-			redacted := request.Redact()
-			r.setConversation(kept + request.Chunk)
+			joined, redacted := r.conversation+request.Chunk, 0
+			if !request.NoRedact {
+				joined, redacted = redact.Append(r.conversation, request.Chunk)
+			}
+			r.setConversation(joined)
 			receipt = r.receipt()
 			receipt.Redacted = redacted
 			return nil
 		})
 	}
 	return receipt, s.logged("append", receipt, err)
-}
-
-// takeOpenLine moves the unfinished last line of conversation to the front of
-// the chunk, so that a secret split between the two is seen whole. It returns the rest.
-func (r *AppendRequest) takeOpenLine(conversation string) string {
-	const longestSecret = 4096
-	start := max(strings.LastIndexByte(conversation, '\n')+1, len(conversation)-longestSecret)
-	if _, secrets := redact.Text(conversation[start:]); secrets > 0 {
-		return conversation // they were kept on purpose
-	}
-	r.Chunk = conversation[start:] + r.Chunk
-	return conversation[:start]
 }
 
 // AddComment implements [Service].

@@ -44,7 +44,7 @@ async function inBrowser(page) {
 
 async function inApp(page) {
   const { AppBridge, getToolUiResourceUri } = await import(`${appsModules}/@modelcontextprotocol/ext-apps/dist/src/app-bridge.js`);
-  const client = await connect(takeover);
+  const client = await connect(takeover, { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } });
   const uri = getToolUiResourceUri((await client.listTools()).tools.find((tool) => tool.name === "handoff_list"));
   const html = (await client.readResource({ uri })).contents[0].text;
 
