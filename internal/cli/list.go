@@ -40,7 +40,7 @@ func (a *app) listCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "include archived entries")
+	cmd.Flags().BoolVar(&all, "all", false, "include archived entries, and automatic ones beyond the last 50")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

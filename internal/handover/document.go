@@ -135,6 +135,11 @@ func (d *Document) All() iter.Seq[Entry] {
 	return d.entries(func(*span) bool { return true })
 }
 
+// Newest yields the first entry, if there is one.
+func (d *Document) Newest() iter.Seq[Entry] {
+	return d.entries(func(s *span) bool { return s == d.spans[0] })
+}
+
 // Unread yields the entries not flagged as read, newest first. That includes
 // plain text, and entries whose flag is unclear.
 func (d *Document) Unread() iter.Seq[Entry] {

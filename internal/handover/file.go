@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"takeover/internal/memory"
 	"takeover/internal/safefile"
 )
 
@@ -37,12 +38,13 @@ type File struct {
 // Load reads the file at path. A missing file is an empty one.
 func Load(path string) (*File, error) {
 	file := &File{Path: path}
+	if info, err := os.Stat(path); err == nil {
+		file.Modified = info.ModTime()
+		memory.ForOneRead(info.Size())
+	}
 	data, err := safefile.ReadLimited(path, MaxFileBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
-	}
-	if info, err := os.Stat(path); err == nil {
-		file.Modified = info.ModTime()
 	}
 	if file.Document, err = Parse(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -1,4 +1,4 @@
-// Package memory tunes the heap of a server that is idle most of its life.
+// Package memory tunes the heap for the two kinds of process that takeover is.
 package memory
 
 import (
@@ -22,4 +22,13 @@ func ForBursts() (worked func()) {
 		debug.FreeOSMemory()
 	})
 	return func() { idle.Reset(idleAfter) }
+}
+
+// ForOneRead spares a short-lived process the collection that reading size
+// bytes at once would set off, and that would find nothing to free.
+func ForOneRead(size int64) {
+	const firstCollection = 4 << 20 // at the default percentage
+	if size > firstCollection/2 {
+		debug.SetGCPercent(gcPercent)
+	}
 }

@@ -68,12 +68,18 @@ func (p *Project) openLedger() (l *ledger, unlock func()) {
 	return l, unlock
 }
 
+// storedLedger reads the ledger of a worktree's shelf to look at. A missing or damaged one is empty.
+func (s shelf) storedLedger() ledger {
+	stored, _ := safefile.ReadJournal[ledger](s.path(ledgerName, ""))
+	return stored
+}
+
 // noShelf is a path that no system can open.
 const noShelf shelf = "\x00"
 
 // rebuild replaces a damaged ledger from the files that it summarises.
 func (l *ledger) rebuild(root string) {
-	entries, _ := l.shelf.entries("", nil)
+	entries, _ := l.shelf.entries(l.shelf.latest(recentEntries))
 	for _, entry := range entries {
 		l.offer(entry, stoppedAt(entry, entry.Created))
 	}

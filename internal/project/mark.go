@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"takeover/internal/handover"
-	"takeover/internal/safefile"
 	"takeover/internal/session"
 )
 
@@ -91,8 +90,7 @@ func (p *Project) cancelClaims(ids ...string) {
 		return
 	}
 	cancelled := func(claim string) bool { return slices.Contains(ids, claim) }
-	listed, _ := safefile.ReadJournal[ledger](shelf(dir).path(ledgerName, ""))
-	for _, id := range listed.Sessions {
+	for _, id := range shelf(dir).storedLedger().Sessions {
 		if record, err := session.Load(id); err == nil && slices.ContainsFunc(record.Claims, cancelled) {
 			// If this fails, the entry is at worst delivered again.
 			_, _ = session.Update(id, func(r *session.Record) { r.Claims = slices.DeleteFunc(r.Claims, cancelled) })

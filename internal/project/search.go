@@ -1,11 +1,11 @@
 package project
 
 import (
-	"path/filepath"
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
 
-	"takeover/internal/safefile"
+	"takeover/internal/handover"
 	"takeover/internal/text"
 )
 
@@ -29,35 +29,27 @@ func (p *Project) Search(query string) (matches []Match, problems []string) {
 func (p *Project) SearchAll(query string) (matches []Match, problems []string) {
 	seen := map[string]bool{}
 	add := func(listing Listing, name string) {
-		fresh := slices.DeleteFunc(listing.Items, func(i Item) bool { return seen[i.ID] })
-		for _, item := range fresh {
-			seen[item.ID] = true
+		for _, item := range listing.Items {
+			if !seen[item.ID] {
+				matches, seen[item.ID] = append(matches, matchesIn([]Item{item}, cmp.Or(item.Root, name), query)...), true
+			}
 		}
-		matches, problems = append(matches, matchesIn(fresh, name, query)...), append(problems, listing.Problems...)
+		problems = append(problems, listing.Problems...)
 	}
-	roots := []string{p.Root}
+	roots := map[shelf]string{}
 	for _, s := range shelvesIn(worktreeFolder) {
-		if l, err := safefile.ReadJournal[ledger](s.path(ledgerName, "")); err == nil && l.Root != p.Root {
-			roots = append(roots, l.Root)
-		}
+		roots[s] = s.storedLedger().Root
 	}
-	for _, root := range roots {
-		if other, err := Open(root); err == nil {
-			listing, _ := other.List(true) // what a file refuses, the shelves below still give
+	for _, root := range slices.Concat([]string{p.Root}, slices.Sorted(maps.Values(roots))) {
+		if other, err := Open(root); err == nil && root != "" {
+			listing, _ := other.list((*handover.Document).All, func(shelf) []string { return nil }, nil) // a file that is refused has its archive
 			add(listing, other.Root)
 		}
 	}
-	for _, place := range shelfKinds {
-		for _, s := range shelvesIn(place.folder) {
-			var listing Listing
-			skip := map[string]bool{}
-			for _, id := range s.ids("") {
-				skip[id] = seen[id]
-			}
-			listing.addShelf(s, place.kind, "", skip)
-			name := filepath.Base(string(s))
-			add(listing, name[:max(0, strings.LastIndexByte(name, '-'))])
-		}
+	for s, kind := range everyShelf {
+		var listing Listing
+		listing.addShelf(s, kind, slices.DeleteFunc(s.ids(""), func(id string) bool { return seen[id] }))
+		add(listing, roots[s])
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return b.Created.Compare(a.Created) })
 	slices.Sort(problems)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
@@ -59,13 +60,25 @@ func (s shelf) ids(prefix string) []string {
 	return ids
 }
 
-// entries returns those whose ID begins with prefix and is not in skip, newest
-// first. A damaged one hides no other.
-func (s shelf) entries(prefix string, skip map[string]bool) (entries []handover.Entry, problems []string) {
-	for _, id := range s.ids(prefix) {
-		if skip[id] {
-			continue
+// latest lists the n entries most recently stored, without opening any.
+func (s shelf) latest(n int) []string {
+	ids := s.ids("")
+	if len(ids) <= n {
+		return ids
+	}
+	stored := make(map[string]time.Time, len(ids))
+	for _, id := range ids {
+		if info, err := os.Stat(s.path(id, entryExtension)); err == nil {
+			stored[id] = info.ModTime()
 		}
+	}
+	slices.SortFunc(ids, func(a, b string) int { return stored[b].Compare(stored[a]) })
+	return ids[:n]
+}
+
+// entries returns the entries with those IDs, newest first. A damaged one hides no other.
+func (s shelf) entries(ids []string) (entries []handover.Entry, problems []string) {
+	for _, id := range ids {
 		if entry, err := s.get(id); err != nil {
 			problems = append(problems, err.Error())
 		} else {
