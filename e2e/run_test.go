@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"takeover/e2e/rig"
+	"takeover/internal/slack/slacktest"
 )
 
 func runWorld(t *testing.T) *rig.World {
@@ -302,7 +303,9 @@ func TestRunRestartListsTheChoices(t *testing.T) {
 
 func TestRunWithoutHooksSaysSo(t *testing.T) {
 	w := rig.New(t)
-	w.Terminal(rig.Binary(), "run", "--slack").WaitFor("run takeover install")
+	slack := slacktest.New()
+	defer slack.Close()
+	w.Terminal("env", append(slack.Env(), rig.Binary(), "run", "--slack")...).WaitFor("run takeover install")
 	term := w.Terminal(rig.Binary(), "run", "--", "--permission-mode", "manual")
 	term.WaitIdle()
 	old := term.Session()

@@ -2,6 +2,7 @@ package slack
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"takeover/internal/control"
 	"takeover/internal/events"
 	"takeover/internal/slack/slacktest"
-	"takeover/internal/supervisor"
 )
 
 func (f *fixture) request(ctx context.Context, input string) <-chan control.Decision {
@@ -48,7 +48,7 @@ func TestSilenceDecidesNothing(t *testing.T) {
 	ctx, settle := context.WithCancelCause(t.Context())
 	decided := f.request(ctx, `{"command": "first"}`)
 	stale := f.posted("", "command: first")
-	settle(supervisor.ErrAnsweredInTerminal)
+	settle(errors.New("answered in the terminal"))
 	if decision := <-decided; decision != control.Undecided {
 		t.Errorf("decision = %q", decision)
 	}

@@ -88,15 +88,15 @@ func (client *clientState) note(hook control.Hook) {
 	case e.Name == "PermissionRequest", e.AsksForInput():
 		client.asking = true
 	case hook.Subagent:
-	case e.Name == "Stop":
+	case e.NotificationType == "idle_prompt":
+		client.inTurn, client.asking = false, false
+	case e.Name == "UserPromptSubmit":
+		client.inTurn, client.asking, client.heard = true, false, time.Now()
+	case e.Name == "Stop", e.Name == "StopFailure", e.Name == "SessionStart" && e.Source != "compact":
+		client.inTurn, client.asking, client.heard = false, false, time.Now()
+	}
+	if e.Name == "Stop" {
 		client.background = hook.Background
-		fallthrough
-	case e.Name == "UserPromptSubmit", e.Name == "StopFailure", e.NotificationType == "idle_prompt",
-		e.Name == "SessionStart" && e.Source != "compact":
-		client.inTurn, client.asking = e.Name == "UserPromptSubmit", false
-		if e.Name != "Notification" {
-			client.heard = time.Now()
-		}
 	}
 }
 

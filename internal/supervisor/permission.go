@@ -17,9 +17,9 @@ const (
 
 // Why a permission request no longer needs an answer from outside.
 var (
-	ErrAnsweredInTerminal = errors.New("answered in the terminal")
-	ErrMovedToTerminal    = errors.New("moved to the terminal, where someone is typing")
-	ErrClientEnded        = errors.New("withdrawn, since Claude Code ended")
+	errAnsweredInTerminal = errors.New("answered in the terminal")
+	errMovedToTerminal    = errors.New("moved to the terminal, where someone is typing")
+	errClientEnded        = errors.New("withdrawn, since Claude Code ended")
 )
 
 type permissionRequest struct {
@@ -54,7 +54,7 @@ func (s *Supervisor) track(c *child, request *permissionRequest) (untrack func()
 	defer s.mu.Unlock()
 	for earlier := range s.requests {
 		if c.keySince(earlier.opened) {
-			earlier.settle(ErrAnsweredInTerminal)
+			earlier.settle(errAnsweredInTerminal)
 		}
 	}
 	s.requests[request] = struct{}{}
@@ -75,19 +75,19 @@ func (s *Supervisor) watchDialog(ctx context.Context, c *child, request *permiss
 		case <-ctx.Done():
 			return
 		case <-c.exited:
-			request.settle(ErrClientEnded)
+			request.settle(errClientEnded)
 			return
 		case <-ticker.C:
 		}
 		switch box, pressed := c.box(), c.keySince(request.opened); {
 		case subagent:
 			if pressed {
-				request.settle(ErrMovedToTerminal)
+				request.settle(errMovedToTerminal)
 			}
 		case !box.visible:
 			shown = true
 		case shown, pressed && !box.draft && time.Since(request.opened) > dialogDelay:
-			request.settle(ErrAnsweredInTerminal)
+			request.settle(errAnsweredInTerminal)
 		}
 	}
 }

@@ -120,6 +120,9 @@ func playClient(args []string) {
 			_ = nested.Start()
 			_ = os.WriteFile(filepath.Join(home, "nested"), []byte(strconv.Itoa(nested.Process.Pid)), 0o600)
 			hook("SessionStart", "nested", nested.Process.Pid)
+			// A headless client may have inherited the variable that names the process.
+			event := events.Event{Name: "SessionStart", SessionID: "headless", PID: os.Getpid()}
+			_, _ = control.SendHook(os.Getenv(events.TagVariable), control.Hook{Event: event, Headless: true})
 		}
 	}
 }

@@ -43,7 +43,8 @@ type Options struct {
 
 // Interactive reports whether Claude Code will show its terminal interface.
 func (o Options) Interactive() bool {
-	return term.IsTerminal(int(o.In.Fd())) && term.IsTerminal(int(o.Out.Fd())) && !HasFlag(o.Args, "-p", "--print")
+	return term.IsTerminal(int(o.In.Fd())) && term.IsTerminal(int(o.Out.Fd())) &&
+		!HasFlag(o.Args, "-p", "--print", "-v", "--version", "-h", "--help")
 }
 
 // RunDirectly runs Claude Code in place of this process, for when there is no

@@ -143,6 +143,7 @@ func runIdleCase(w *world) {
 	const period = 3 * time.Second
 	t := w.launchWithSlack()
 	defer t.close()
+	time.Sleep(time.Second) // start-up is not idling
 	before := t.cpuTime()
 	time.Sleep(period)
 	w.reportValue("CPU time in a second", (t.cpuTime()-before).Seconds()*1000/period.Seconds(), idleLimit, " ms")
