@@ -142,3 +142,13 @@ func TestCommandsThroughAServer(t *testing.T) {
 		t.Error("the client wrote to a store of its own")
 	}
 }
+
+func TestSearchCoversTheStoreOfAServer(t *testing.T) {
+	testhome.Set(t)
+	storeRun(t, "first line\na zebra crossing\n", "save", "a")
+	env := []string{"HANDOFF_SERVER=" + startServe(t, nil, "--no-auth").url, "TAKEOVER_HOME=" + t.TempDir()}
+	search := storeCommand(env, "search", "ZEBRA")
+	search.Dir = t.TempDir()
+	out, _ := search.CombinedOutput()
+	wantAll(t, string(out), "a zebra crossing")
+}

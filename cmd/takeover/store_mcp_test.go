@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -81,7 +82,12 @@ func TestD5OnlyNoArgumentMeansAll(t *testing.T) {
 		wantAll(t, m.tool("clear", arguments).Raw, `"isError":true`)
 	}
 	wantAll(t, m.succeed("clear", "{}"), "Cleared 1 handoff")
-	storeRun(t, "", "store", "restore", "a")
+	storeRun(t, "text", "save", "b")
+	storeRun(t, "", "store", "clear", "b")
+	var restored []struct{ Key string }
+	if err := json.Unmarshal([]byte(storeRun(t, "", "store", "restore", "--all", "--json")), &restored); err != nil || len(restored) != 2 {
+		t.Errorf("restored %v: %v", restored, err)
+	}
 }
 
 func TestD6FailuresAreFlaggedAndContentHandedBack(t *testing.T) {
@@ -92,6 +98,8 @@ func TestD6FailuresAreFlaggedAndContentHandedBack(t *testing.T) {
 	wantAll(t, m.tool("append", `{"key":"a","chunk":"precious"}`).Raw, `"isError":true`, "precious")
 	wrongPath := startMCP(t, "HANDOFF_SERVER="+startServe(t, nil).url+"/api").initialize("any")
 	wantAll(t, wrongPath.tool("save", saveBody("a", "precious")).Raw, `"isError":true`, "precious")
+	wantAll(t, m.tool("load", `{"key":"a","max_messages":"2"}`).Raw, `"isError":true`, "must be a number")
+	wantAll(t, m.tool("save", `{"summary":"s","conversation":"c","format":"html"}`).Raw, `"isError":true`, "verbatim")
 	wantAll(t, startMCP(t).initialize("any").tool("load", `{"key":"a"}`).Raw, `"isError":true`, "no handoff")
 }
 

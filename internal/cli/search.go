@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"takeover/internal/project"
-	"takeover/internal/store"
 	"takeover/internal/text"
 )
 
@@ -65,7 +64,7 @@ func (a *app) search(p *project.Project, query string, all bool) ([]hit, []strin
 	for _, m := range matches {
 		hits = append(hits, hit{m.ID, string(m.Kind), m.Project, m.Title(), m.Created, m.Line})
 	}
-	handoffs, err := store.Find(query)
+	handoffs, err := a.findHandoffs(query)
 	if err != nil {
 		problems = append(problems, err.Error())
 	}

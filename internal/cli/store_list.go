@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"reflect"
 	"strings"
@@ -60,6 +61,17 @@ func (a *app) listHandoffs(h handoffs, filter store.Filter) ([]store.Info, error
 		a.note("these are the first %d matches; there may be more", len(infos))
 	}
 	return infos, err
+}
+
+// findHandoffs is the store's part of search, which does not wait for a server that is down.
+func (a *app) findHandoffs(phrase string) ([]store.Match, error) {
+	var h handoffs
+	h.settings, _ = store.ReadSettings() // no limit concerns a search
+	h.settings.Retry.Count = 0
+	if err := a.connect(context.Background(), &h); err != nil {
+		return nil, err
+	}
+	return store.Find(h.Service, phrase)
 }
 
 // printTable prints rows under the first. Only the last column may hold

@@ -80,15 +80,25 @@ key now goes to the trash in its place. With no key, list the trash.`,
 		case len(keys) == 0:
 			return a.printTrash(h)
 		}
-		for _, key := range keys {
-			receipt, failure := h.Restore(key, number)
-			if failure == nil {
-				failure = a.printReceipt(h, "restored", receipt)
-			}
-			err = errors.Join(err, failure)
-		}
-		return err
+		return errors.Join(err, a.restoreEach(h, keys, number))
 	})
+}
+
+func (a *app) restoreEach(h handoffs, keys []string, number int) (err error) {
+	receipts := []store.Receipt{}
+	for _, key := range keys {
+		receipt, failure := h.Restore(key, number)
+		if failure == nil && h.json {
+			receipts = append(receipts, receipt)
+		} else if failure == nil {
+			failure = a.printReceipt(h, "restored", receipt)
+		}
+		err = errors.Join(err, failure)
+	}
+	if h.json {
+		err = errors.Join(err, a.printJSON(receipts))
+	}
+	return err
 }
 
 func (a *app) printTrash(h handoffs) error {

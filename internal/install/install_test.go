@@ -236,6 +236,17 @@ func TestUninstallEverywhere(t *testing.T) {
 	w.equal(w.read(w.state), `{"theme":"dark"}`)
 }
 
+func TestUninstallEverywhereDeletesTheFileThatInstallsShared(t *testing.T) {
+	w := newWorld(t)
+	for _, order := range [][]string{{"", w.project}, {w.project, ""}} {
+		for _, dir := range order {
+			w.install(Options{ProjectDir: dir})
+		}
+		w.uninstall(Options{Everywhere: true})
+		w.equal(exists(w.state), false)
+	}
+}
+
 func TestPluginCarriesOnWhenTheInstalledBinaryIsGone(t *testing.T) {
 	w := newWorld(t)
 	w.install(Options{})

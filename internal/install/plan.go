@@ -151,16 +151,22 @@ func (p *plan) otherScopes() []scope {
 }
 
 func (p *plan) uninstall() error {
-	p.removeFrom(p.scope)
+	scopes := []scope{p.scope}
 	for _, s := range p.otherScopes() {
 		switch {
 		case p.Everywhere:
-			p.removeFrom(s)
+			scopes = append(scopes, s)
 		case s.project == "":
 			p.note("It is still set up for all your projects. To remove that, run takeover uninstall.")
 		case p.scope.project == "":
 			p.note("It is still set up in %s. To remove that too, add --all.", s.project)
 		}
+	}
+	// Last in, first out: only the first install's backup has the shared file without us.
+	installed := func(s scope) int { return p.kept.find(target{p.stateFile, s.project}) }
+	slices.SortStableFunc(scopes, func(a, b scope) int { return installed(b) - installed(a) })
+	for _, s := range scopes {
+		p.removeFrom(s)
 	}
 	if enabledPlugin(p.scope.project) != "" {
 		p.note("The plugin is still enabled. To remove it, run claude plugin uninstall %s.", Name)

@@ -35,6 +35,9 @@ func Current(request *store.SaveRequest) error {
 		return err
 	}
 	path, err := p.CurrentTranscript()
+	if errors.Is(err, transcript.ErrNoConversation) { // its advice is for capture
+		err = fmt.Errorf("%w was found in %s", transcript.ErrNoConversation, p.Root)
+	}
 	if err != nil {
 		return fmt.Errorf("%w; to save other text, pipe it in or use --file", err)
 	}

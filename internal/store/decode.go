@@ -98,6 +98,8 @@ func explain(err error) error {
 	switch wrongType.Type.Kind() {
 	case reflect.Int:
 		wanted = "a whole number"
+	case reflect.Float64:
+		wanted = "a number"
 	case reflect.Bool:
 		wanted = "true or false"
 	case reflect.Slice:

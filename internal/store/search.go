@@ -38,7 +38,7 @@ func (s *Store) Search(filter Filter) ([]Info, error) {
 		if len(found) == limit {
 			break
 		}
-		if admits(&h.Info) && (filter.Query == "" || s.excerpt(h, query) != "") {
+		if admits(&h.Info) && (filter.Query == "" || excerpt(s, &h.Info, query) != "") {
 			found = append(found, h.Info)
 		}
 	}
@@ -85,33 +85,28 @@ type Match struct {
 	Excerpt string `json:"excerpt"` // one line around the first occurrence
 }
 
-// Find returns every handoff in the shared store that holds phrase, whatever its case.
-func Find(phrase string) ([]Match, error) {
-	s, err := OpenShared(Limits{}, nil)
-	if err != nil {
-		return nil, err
+// Find returns the handoffs that hold phrase, whatever its case. A server gives at most [MaxSearchLimit].
+func Find(service Service, phrase string) (matches []Match, err error) {
+	var candidates []Info
+	if _, local := service.(*Store); local {
+		candidates, err = service.List()
+	} else {
+		candidates, err = service.Search(Filter{Query: phrase, Limit: new(Whole(MaxSearchLimit))})
 	}
-	heads, err := s.heads()
-	var matches []Match
 	query := text.NewPhrase(phrase)
-	for _, h := range heads {
-		if excerpt := s.excerpt(h, query); excerpt != "" {
-			matches = append(matches, Match{h.Info, excerpt})
+	for _, info := range candidates {
+		if found := excerpt(service, &info, query); found != "" {
+			matches = append(matches, Match{info, found})
 		}
 	}
 	return matches, err
 }
 
 // excerpt is empty if the handoff does not match. A conversation that cannot be read does not.
-func (s *Store) excerpt(h *head, q text.Phrase) (excerpt string) {
-	if excerpt = cmp.Or(q.Excerpt(h.Title), q.Excerpt(h.Summary), q.Excerpt(h.NextAction)); excerpt == "" {
-		_ = s.reading(func() error {
-			r, err := s.read(h.Key)
-			if err == nil {
-				excerpt = q.Excerpt(r.conversation)
-			}
-			return err
-		})
+func excerpt(service Service, info *Info, q text.Phrase) string {
+	if found := cmp.Or(q.Excerpt(info.Title), q.Excerpt(info.Summary), q.Excerpt(info.NextAction)); found != "" {
+		return found
 	}
-	return excerpt
+	handoff, _ := service.Load(info.Key, 0)
+	return q.Excerpt(handoff.Conversation)
 }

@@ -84,28 +84,24 @@ func (s *Store) read(key string) (*record, error) {
 }
 
 // Load implements [Service].
-func (s *Store) Load(key string, maxMessages int) (Handoff, error) {
-	var r *record
-	err := s.reading(func() (err error) {
-		r, err = s.read(key)
+func (s *Store) Load(key string, maxMessages int) (handoff Handoff, err error) {
+	load := func() error {
+		r, err := s.read(key)
+		if err == nil {
+			handoff = Handoff{Info: r.Info, Comments: r.comments, Conversation: r.conversation}
+		}
 		return err
-	})
-	if err != nil {
-		return Handoff{}, err
+	}
+	// Records are replaced whole, so only Windows needs the lock: there an open file would make a writer's rename fail.
+	if runtime.GOOS == "windows" {
+		err = s.locked(load)
+	} else {
+		err = load()
 	}
 	if maxMessages > 0 {
-		r.conversation = lastMessages(r.conversation, maxMessages)
+		handoff.Conversation = lastMessages(handoff.Conversation, maxMessages)
 	}
-	return Handoff{Info: r.Info, Comments: r.comments, Conversation: r.conversation}, nil
-}
-
-// reading runs work, which reads one record. Records are replaced whole, so only
-// Windows needs the lock: there an open file would make a writer's rename fail.
-func (s *Store) reading(work func() error) error {
-	if runtime.GOOS == "windows" {
-		return s.locked(work)
-	}
-	return work()
+	return handoff, err
 }
 
 // heads returns a list that no later change alters.

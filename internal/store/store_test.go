@@ -132,6 +132,11 @@ func TestSaveRefusals(t *testing.T) {
 	equal(t, "refusals and lists leave no folder", s.unused(), true)
 }
 
+func TestATitleMayBeBlank(t *testing.T) {
+	receipt := must(newStore(t).Save(SaveRequest{Key: "a", Title: " ", Summary: "s", Conversation: "c"}))
+	equal(t, "title", receipt.Title, " ")
+}
+
 func TestKeysAreSafeFileNames(t *testing.T) {
 	s := newStore(t)
 	s.limits.KeyLength = 1000
@@ -330,7 +335,7 @@ func TestSearch(t *testing.T) {
 			t.Errorf("%+v: got %v, want a refusal", bad, err)
 		}
 	}
-	equal(t, "excerpt", must(Find("école"))[0].Excerpt, "The ÉCOLE 認証 bug")
+	equal(t, "excerpt", must(Find(s, "école"))[0].Excerpt, "The ÉCOLE 認証 bug")
 }
 
 func TestSettings(t *testing.T) {

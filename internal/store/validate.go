@@ -73,7 +73,10 @@ func (l Limits) checkKey(key string) error {
 }
 
 func (l Limits) checkTitle(title string) error {
-	return cmp.Or(required("title", title), within("title", text.Units(title), l.TitleLength, "characters", "HANDOFF_MAX_TITLE_LENGTH"))
+	if title == "" { // unlike the other texts, it may be blank
+		return Invalid("title", "the title is empty")
+	}
+	return within("title", text.Units(title), l.TitleLength, "characters", "HANDOFF_MAX_TITLE_LENGTH")
 }
 
 func (l Limits) checkSummary(summary string) error {
