@@ -65,7 +65,7 @@ func (b Brief) Notice(now time.Time, style Style, cut bool) string {
 	}
 	out := []string{fmt.Sprintf("%s (%s, %s)", style.paint("📋 "+kind+": "+b.Title(), color.Bold), b.ID, text.Age(b.Created, now))}
 	lines := handover.Lines(b.Body)
-	for _, line := range highlightsOf(lines) {
+	for _, line := range highlightsOf(lines, !b.Automatic) {
 		item := strings.ReplaceAll(text.OneLine(strings.TrimLeft(line.Text, "-*# \t")), "**", "")
 		out = append(out, "  "+style.paint(text.Clip(item, highlightLength), colourOf(line)...))
 	}
@@ -89,14 +89,14 @@ func (b Brief) Notice(now time.Time, style Style, cut bool) string {
 }
 
 // highlightsOf picks the most urgent lines, taking at least one of each priority
-// that there is room for.
-func highlightsOf(lines []handover.Line) []handover.Line {
+// that there is room for. withSteps adds next steps that carry no mark.
+func highlightsOf(lines []handover.Line, withSteps bool) []handover.Line {
 	var critical, firsts, rest []handover.Line
 	order := []handover.Priority{handover.Critical, handover.Important, "", handover.Info, handover.Reference}
 	seen := map[string]bool{}
 	for _, line := range lines {
 		priority := line.Priority()
-		isStep := line.Section == handover.SectionPriorities && line.Level == 0 && !line.Code && strings.TrimSpace(line.Text) != ""
+		isStep := withSteps && line.Section == handover.SectionPriorities && line.Level == 0 && !line.Code && strings.TrimSpace(line.Text) != ""
 		switch {
 		case priority == "" && !isStep, seen[line.Text]:
 		case priority == handover.Critical:

@@ -56,7 +56,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}{
 		{"Handovers:", a.handoverCommands()},
 		{"Handoff store:", a.storeCommands()},
-		{"Supervision:", append(a.supervisionCommands(), a.statusCommand())},
+		{"Supervision:", a.supervisionCommands()},
 		{"Set-up:", a.setupCommands()},
 		{"Hooks:", a.hookCommands()},
 	} {
@@ -66,7 +66,5 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	root.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	root.Args = cobra.NoArgs
 	return root
 }
