@@ -211,7 +211,7 @@ func TestMerge(t *testing.T) {
 	must(s.AddComment(CommentRequest{Key: "b", Content: "note"}))
 	for _, bad := range []MergeRequest{
 		{Keys: []string{"a"}}, {Keys: []string{"a", "a"}}, {Keys: []string{"a", "none"}},
-		{Keys: []string{"a", "b"}, NewKey: "a"}, {Keys: []string{"a", "b"}, NewTitle: " "},
+		{Keys: []string{"a", "b"}, NewKey: "a"}, {Keys: []string{"a", "b"}, NewTitle: strings.Repeat("t", 201)},
 	} {
 		bad.Strategy = Sequential
 		if _, err := s.Merge(bad); err == nil {
