@@ -44,6 +44,11 @@ func restOfSecret(s string, seam int) span {
 
 // restOfKey is keyEnd with no header to go by, so the lines must speak for themselves.
 func restOfKey(s string, from int) int {
+	// The client of a server has already removed the key's end, but for the rest of a cut line.
+	cutLine := runEnd(s, from, padded)
+	if next := skip(s, cutLine, "\r\n"); cutLine > from && strings.HasPrefix(s[next:], markerOpen+keyKind) {
+		return next + markerLength(s[next:])
+	}
 	end := keyEnd(s, from)
 	lines := s[from:end]
 	if strings.Contains(lines[:skipKeyGap(lines, 0)], "\n\n") {

@@ -61,3 +61,9 @@ func TestAppendKeepsWhatOnlyFollowsASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestAppendJoinsTheHalvesOfAKeyRedactedApart(t *testing.T) {
+	if got := appendAll("[REDACTED:private-key]Jt", "mVr\n[REDACTED:private-key]\nAfter"); got != "[REDACTED:private-key]\nAfter" {
+		t.Error(got)
+	}
+}

@@ -123,11 +123,7 @@ func storeOverMCP(w *world, scaled func(time.Duration) time.Duration, listTarget
 		var resident int64
 		_, err := fmt.Sscan(line, &resident)
 		w.must(err)
-		limit := int64(storeResident)
-		if listTarget == 0 {
-			limit = 0
-		}
-		w.reportMemory("MCP at rest afterwards", resident*kib, limit)
+		w.reportMemory("MCP at rest afterwards", resident*kib, storeResident)
 	}
 }
 
