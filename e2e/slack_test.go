@@ -69,6 +69,7 @@ func TestSlackMessageAndAnswer(t *testing.T) {
 	w.posted(second, "六です。")
 	w.Model.WaitFor("[Slack] What is 2 + 2?")
 	w.posted(w.slack.Say("!status"), "Context:")
+	w.term.WaitFor("六です。") // Stop posts the answer before the client has drawn it
 	w.posted(w.slack.Say("!screen"), "六です。")
 
 	environment := w.ReadFile(fmt.Sprintf("/proc/%d/environ", w.term.Session().PID))

@@ -41,8 +41,8 @@ func Parse(data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opening := decoded[:min(len(decoded), 512)]; strings.Count(opening, "\x00") > len(opening)/16 {
-		return nil, errors.New("the text is full of zero bytes; save it as UTF-8")
+	if strings.Contains(decoded[:min(len(decoded), 2)], "\x00") {
+		return nil, errors.New("this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")
 	}
 	if d.onlyCR = !strings.Contains(decoded, "\n") && strings.Contains(decoded, "\r"); d.onlyCR {
 		decoded = strings.ReplaceAll(decoded, "\r", "\n")
