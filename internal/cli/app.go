@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/fatih/color"
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"takeover/internal/text"
@@ -27,6 +28,16 @@ func (a *app) printf(format string, args ...any) {
 // note writes a message for the person to stderr.
 func (a *app) note(format string, args ...any) {
 	_, _ = io.WriteString(a.stderr, "takeover: "+text.Printable(fmt.Sprintf(format, args...))+"\n")
+}
+
+func (a *app) noteAll(problems []string) {
+	for _, problem := range problems {
+		a.note("%s", problem)
+	}
+}
+
+func addJSON(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON")
 }
 
 func (a *app) printJSON(v any) error {

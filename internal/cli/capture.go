@@ -36,7 +36,7 @@ func (a *app) captureCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&preview, "print", false, "print the brief as a model would get it, and save nothing")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSON(cmd, &asJSON)
 	return cmd
 }
 

@@ -21,7 +21,7 @@ type setupFlags struct {
 func (f *setupFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.project, "project", false, "only this project, in .claude/settings.local.json")
 	cmd.Flags().BoolVar(&f.DryRun, "dry-run", false, "say what would change, and change nothing")
-	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
+	addJSON(cmd, &f.asJSON)
 }
 
 // runSetup runs install or uninstall, and prints its report. ifNothing and ifDone give the last line.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
@@ -41,7 +40,7 @@ func (a *app) listCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "include archived entries, and automatic ones beyond the last 50")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSON(cmd, &asJSON)
 	return cmd
 }
 
@@ -58,12 +57,4 @@ func (a *app) listRow(item project.Item) string {
 		title = paint(fmt.Sprintf("%s%d ", handover.Critical, critical), color.FgRed) + title
 	}
 	return fmt.Sprintf("%s  %-7s  %s  %-14s  %s", paint(item.ID, color.FgCyan), kind, state, text.Age(item.Created, a.now()), title)
-}
-
-// clipRow fits a row to a terminal of width columns; 0 is a pipe.
-func clipRow(row string, width int) string {
-	if width <= 0 {
-		return row
-	}
-	return ansi.Truncate(row, width, "…")
 }

@@ -54,10 +54,12 @@ func (a *app) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Handovers:", a.handoverCommands()},
-		{"Handoff store:", a.storeCommands()},
-		{"Supervision:", a.supervisionCommands()},
-		{"Set-up:", a.setupCommands()},
+		{"Handovers:", []*cobra.Command{
+			a.showCommand(), a.listCommand(), a.writeCommand(), a.markCommand(), a.forgetCommand(), a.captureCommand(), a.searchCommand(),
+		}},
+		{"Handoff store:", []*cobra.Command{a.saveCommand(), a.loadCommand(), a.storeCommand(), a.mcpCommand(), a.serveCommand()}},
+		{"Supervision:", []*cobra.Command{a.runCommand(), a.restartCommand(), a.statusCommand(), a.eventsCommand(), a.leaderCommand()}},
+		{"Set-up:", []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.pluginServerCommand()}},
 		{"Hooks:", a.hookCommands()},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

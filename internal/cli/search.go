@@ -49,7 +49,7 @@ func (a *app) searchCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "search the handovers of every project")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSON(cmd, &asJSON)
 	return cmd
 }
 
@@ -82,7 +82,7 @@ func (a *app) printHits(hits []hit, withProject bool) {
 		if withProject && h.Project != "" {
 			about += ", " + text.Printable(h.Project)
 		}
-		out.WriteString(clipRow(fmt.Sprintf("%s  %s (%s)", paint(h.ID, color.FgCyan), text.OneLine(text.Printable(h.Title)), about), width) + "\n")
+		out.WriteString(clipRow(fmt.Sprintf("%s  %s (%s)", paint(h.ID, color.FgCyan), cell(h.Title), about), width) + "\n")
 		out.WriteString("    " + text.Printable(h.Excerpt) + "\n")
 	}
 	a.printf("%s", out.String())

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
@@ -40,16 +39,16 @@ func (a *app) statusCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	addJSON(cmd, &asJSON)
 	return cmd
 }
 
 func (a *app) statusRow(s session.Status) []string {
 	const idLength, nameLength = 8, 24
-	cell := func(s string) string { return text.Clip(text.OneLine(text.Printable(s)), nameLength) }
+	name := func(s string) string { return text.Clip(cell(s), nameLength) }
 	state, fill := string(s.State), "-"
 	if s.Detail != "" {
-		state += " (" + cell(s.Detail) + ")"
+		state += " (" + name(s.Detail) + ")"
 	}
 	switch s.State {
 	case session.ActivityWorking:
@@ -62,23 +61,6 @@ func (a *app) statusRow(s session.Status) []string {
 	if s.Tokens > 0 {
 		fill = fmt.Sprintf("%d%% (%dk)", s.Percent, s.Tokens/1000)
 	}
-	id := cell(s.SessionID)
-	return []string{ansi.Truncate(id, idLength, ""), cell(filepath.Base(s.Project)), cell(s.Branch), state, text.Age(s.Since, a.now()), fill}
-}
-
-// printColumns aligns by what a terminal draws, which text/tabwriter cannot for colour or Japanese.
-func (a *app) printColumns(rows [][]string) {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
-		}
-	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			line.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
-		}
-		a.printf("%s\n", strings.TrimRight(line.String(), " "))
-	}
+	id := name(s.SessionID)
+	return []string{ansi.Truncate(id, idLength, ""), name(filepath.Base(s.Project)), name(s.Branch), state, text.Age(s.Since, a.now()), fill}
 }

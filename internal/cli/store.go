@@ -16,10 +16,9 @@ import (
 	"takeover/internal/config"
 	"takeover/internal/httpapi"
 	"takeover/internal/store"
-	"takeover/internal/text"
 )
 
-func (a *app) storeCommands() []*cobra.Command {
+func (a *app) storeCommand() *cobra.Command {
 	group := &cobra.Command{
 		Use:   "store",
 		Short: "List, merge, extend, clear and restore saved handoffs",
@@ -28,7 +27,7 @@ func (a *app) storeCommands() []*cobra.Command {
 	}
 	group.AddCommand(a.storeListCommand(), a.storeMergeCommand(), a.storeAppendCommand(), a.storeCommentCommand(),
 		a.storeClearCommand(), a.storeRestoreCommand(), a.storeStatsCommand())
-	return []*cobra.Command{a.saveCommand(), a.loadCommand(), group, a.mcpCommand(), a.serveCommand()}
+	return group
 }
 
 // handoffs is the store that the environment and the command's flags ask for.
@@ -148,6 +147,3 @@ func (a *app) completeKeys(most int, list func(store.Service) ([]store.Info, err
 		return keys, cobra.ShellCompDirectiveNoFileComp
 	}
 }
-
-// cell makes stored text safe for one line of a terminal.
-func cell(s string) string { return text.OneLine(text.Printable(s)) }

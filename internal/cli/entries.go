@@ -11,13 +11,6 @@ import (
 	"takeover/internal/project"
 )
 
-func (a *app) handoverCommands() []*cobra.Command {
-	return []*cobra.Command{
-		a.showCommand(), a.listCommand(), a.writeCommand(), a.markCommand(),
-		a.forgetCommand(), a.captureCommand(), a.searchCommand(),
-	}
-}
-
 // inProject runs a command in the project of the current folder.
 func inProject(run func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
@@ -30,12 +23,6 @@ func inProject(run func(p *project.Project, args []string) error) func(*cobra.Co
 }
 
 func (a *app) style() brief.Style { return brief.Style{Colour: !color.NoColor, Width: a.width()} }
-
-func (a *app) noteAll(problems []string) {
-	for _, problem := range problems {
-		a.note("%s", problem)
-	}
-}
 
 // entryJSON is an entry as --json prints it.
 type entryJSON struct {
