@@ -116,11 +116,11 @@ func cutHeading(line string) (rest string, ok bool) {
 	if level != 1 && level != 2 {
 		return "", false
 	}
-	line = strings.TrimLeftFunc(text.OneLine(line[level:]), func(r rune) bool { return !unicode.IsLetter(r) })
+	line = strings.TrimLeftFunc(strings.ReplaceAll(line[level:], "\u00a0", " "), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(line) < len(words) || !strings.EqualFold(line[:len(words)], words) {
 		return "", false
 	}
-	return line[len(words):], true
+	return strings.TrimSpace(line[len(words):]), true
 }
 
 // FromReply finds the handover in a model's reply: from its heading to the end,

@@ -107,11 +107,14 @@ func scanHeader(s string, start int) (whole, lead header, closing int) {
 
 // endsHeader tells Markdown from YAML comments and values.
 func endsHeader(s, line string, next int, afterBlank bool) bool {
-	if _, ok := cutHeading(line); ok || strings.HasPrefix(line, "##") || line[0] != ' ' && fenceIn(line).length > 0 {
+	if line[0] != '#' {
+		return line[0] != ' ' && fenceIn(line).length > 0
+	}
+	if following, _ := lineAt(s, next); strings.HasPrefix(line, "##") || afterBlank && strings.TrimSpace(following) == "" {
 		return true
 	}
-	following, _ := lineAt(s, next)
-	return afterBlank && line[0] == '#' && strings.TrimSpace(following) == ""
+	_, isHeading := cutHeading(line)
+	return isHeading
 }
 
 // keyOf returns the normal form of the top-level key on line.

@@ -1,20 +1,10 @@
 package handover
 
-import "strings"
-
 const (
 	// maxLookahead bounds how far a doubtful fence is followed, which keeps splitting linear.
 	maxLookahead = 256
 	maxLandmarks = 200_000
 )
-
-// landmark is a fence or a possible header: all that decides where entries begin.
-type landmark struct {
-	offset   int
-	fence    fence
-	header   *header
-	conflict bool
-}
 
 // layout is where the entries of a text begin.
 type layout struct {
@@ -28,11 +18,8 @@ type layout struct {
 func split(s string) layout {
 	var found layout
 	var open landmark
-	marks := landmarks(s)
-	if len(marks) == maxLandmarks {
-		found.unsplit = marks[len(marks)-1].offset
-	}
-	for i, mark := range marks {
+	marks := scanner{text: s}
+	for mark, ok := marks.next(); ok; mark, ok = marks.next() {
 		inFence := open.fence.length > 0
 		switch {
 		case mark.conflict:
@@ -50,7 +37,7 @@ func split(s string) layout {
 		default:
 			// Is it quoted, or the next entry after a fence that someone forgot to
 			// close? The reading under which the following fences pair up wins.
-			following := marks[i+1 : min(len(marks), i+1+maxLookahead)]
+			following := marks.peek(maxLookahead)
 			if pairsUp(open.fence, following) {
 				continue
 			}
@@ -63,48 +50,10 @@ func split(s string) layout {
 			open = landmark{}
 		}
 	}
+	if marks.count == maxLandmarks {
+		found.unsplit = marks.offset
+	}
 	return found
-}
-
-func landmarks(s string) []landmark {
-	var marks []landmark
-	for offset := 0; offset+3 <= len(s) && len(marks) < maxLandmarks; {
-		if couldBeLandmark(s[offset:]) {
-			if mark, ok := landmarkAt(s, offset); ok {
-				if marks = append(marks, mark); mark.header != nil {
-					offset = mark.header.bodyStart
-					continue
-				}
-			}
-		}
-		end := strings.IndexByte(s[offset:], '\n')
-		if end < 0 {
-			break
-		}
-		offset += end + 1
-	}
-	return marks
-}
-
-// couldBeLandmark rules out nearly every line by its first bytes.
-func couldBeLandmark(rest string) bool {
-	switch rest[0] {
-	case '-', '`', '~', '<':
-		return rest[1] == rest[0]
-	case ' ', '\t', markUTF8[0]:
-		return true
-	}
-	return false
-}
-
-func landmarkAt(s string, offset int) (landmark, bool) {
-	line, _ := lineAt(s, offset)
-	if isRule(line) {
-		h, ok := headerAt(s, offset)
-		return landmark{offset: offset, header: &h}, ok
-	}
-	mark := landmark{offset: offset, fence: fenceIn(line), conflict: strings.HasPrefix(line, conflictStart)}
-	return mark, mark.fence.length > 0 || mark.conflict
 }
 
 // closesNext reports whether the next fence closes open.
