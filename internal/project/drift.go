@@ -21,22 +21,21 @@ const (
 // surveyor measures drift, asking git at most once about each commit.
 type surveyor struct {
 	*Project
-	head      repo.Head
 	histories map[string]repo.History
 	deadline  time.Time
 }
 
 func (p *Project) surveyor() *surveyor {
-	return &surveyor{p, p.Head(), map[string]repo.History{}, time.Now().Add(time.Second)}
+	return &surveyor{p, map[string]repo.History{}, time.Now().Add(time.Second)}
 }
 
 func (s *surveyor) drift(entry handover.Entry) brief.Drift {
 	drift := brief.Drift{Checked: true}
-	if entry.Branch != "" && entry.Branch != s.head.Branch {
-		drift.Branch, drift.Detached = s.head.Branch, s.head.Branch == "" && s.InGit()
+	if entry.Branch != "" && entry.Branch != s.Head().Branch {
+		drift.Branch, drift.Detached = s.Head().Branch, s.Head().Branch == "" && s.InGit()
 	}
 	var history repo.History
-	if a, b := entry.Commit, s.head.Commit; a != "" && b != "" && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a) {
+	if a, b := entry.Commit, s.Head().Commit; a != "" && b != "" && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a) {
 		history = s.history(a)
 		drift.Moved, drift.Commits, drift.More = true, history.Commits, len(history.Commits) == repo.MaxCommits
 	}

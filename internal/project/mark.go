@@ -3,7 +3,6 @@ package project
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"takeover/internal/handover"
@@ -81,19 +80,4 @@ func stoppedAt(entry handover.Entry, otherwise time.Time) time.Time {
 		return record.Since
 	}
 	return otherwise
-}
-
-// cancelClaims keeps sessions from giving these entries back, since their flags have been decided anew.
-func (p *Project) cancelClaims(ids ...string) {
-	dir, err := p.stateDir()
-	if err != nil || len(ids) == 0 {
-		return
-	}
-	cancelled := func(claim string) bool { return slices.Contains(ids, claim) }
-	for _, id := range shelf(dir).storedLedger().Sessions {
-		if record, err := session.Load(id); err == nil && slices.ContainsFunc(record.Claims, cancelled) {
-			// If this fails, the entry is at worst delivered again.
-			_, _ = session.Update(id, func(r *session.Record) { r.Claims = slices.DeleteFunc(r.Claims, cancelled) })
-		}
-	}
 }

@@ -35,6 +35,16 @@ type Project struct {
 	repo.Repo
 	// LockWait bounds each wait for a lock. Hooks shorten it.
 	LockWait time.Duration
+
+	head *repo.Head
+}
+
+// Head is read once, so that one command sees one branch.
+func (p *Project) Head() repo.Head {
+	if p.head == nil {
+		p.head = new(p.Repo.Head())
+	}
+	return *p.head
 }
 
 // Open returns the project that dir belongs to. Outside git that is dir itself,

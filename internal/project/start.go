@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"takeover/internal/handover"
-	"takeover/internal/safefile"
 	"takeover/internal/session"
 )
 
@@ -54,35 +53,40 @@ func (p *Project) Begin(a Arrival) *Delivery {
 		l.list(a.Session.ID)
 	}
 
-	var file *handover.File
-	var lockErr error
-	if stamp := p.fileStamp(a.Now); stamp == "" || stamp != l.AllRead || others.previous != nil && others.previous.Wrote != "" {
-		var unlockFile func()
-		if file, unlockFile, lockErr = p.lockFile(); lockErr == nil {
-			defer unlockFile()
-		} else {
-			var err error
-			file, err = p.readFile()
-			out.fail(err)
-		}
-		if file != nil && file.IsAllRead() && l.AllRead != stamp {
-			l.AllRead, l.changed = stamp, true
-		}
-	}
+	file, unlockFile, lockErr := p.fileAtStart(l, others, a.Now, out)
+	defer unlockFile()
 
-	survey := p.surveyor()
-	start := session.Start{Source: a.Source, Headless: a.Session.Headless, SessionID: a.Session.ID, Branch: survey.head.Branch, Now: a.Now}
+	start := session.Start{Source: a.Source, Headless: a.Session.Headless, SessionID: a.Session.ID, Branch: p.Head().Branch, Now: a.Now}
 	if others.previous != nil {
 		start.Previous = others.previous.ID
 	}
 	candidates := slices.Concat(writtenCandidates(file, a, start.Branch, others, out), p.lostCandidates(file, others), automaticCandidates(l, others))
-	composer := composer{surveyor: survey, ledger: l, arrival: a, out: out}
+	composer := composer{surveyor: p.surveyor(), ledger: l, arrival: a, out: out}
 	composer.compose(session.Plan(start, candidates))
 
 	claimErr := p.claim(l, a, others, out)
 	out.fail(errors.Join(claimErr, l.save()))
 	out.Unmarked = unmarked(p.markDelivered(l, file, lockErr, out.Briefs, a.Now))
 	return out
+}
+
+// fileAtStart loads HANDOVER.md, unless it is known to hold nothing for this
+// start. If it cannot be locked it is still loaded, and the error says why.
+func (p *Project) fileAtStart(l *ledger, others census, now time.Time, out *Delivery) (file *handover.File, unlock func(), lockErr error) {
+	stamp := p.fileStamp(now)
+	if stamp != "" && stamp == l.AllRead && (others.previous == nil || others.previous.Wrote == "") {
+		return nil, func() {}, nil
+	}
+	if file, unlock, lockErr = p.lockFile(); lockErr != nil {
+		var err error
+		file, err = p.readFile()
+		out.fail(err)
+		unlock = func() {}
+	}
+	if file != nil && file.IsAllRead() && l.AllRead != stamp {
+		l.AllRead, l.changed = stamp, true
+	}
+	return file, unlock, lockErr
 }
 
 func unmarked(err error) error {
@@ -150,57 +154,4 @@ func automaticCandidates(l *ledger, others census) []session.Candidate {
 		}
 	}
 	return candidates
-}
-
-// claim records what a session was given before any flag changes, so that a
-// kill between the two loses nothing.
-func (p *Project) claim(l *ledger, a Arrival, others census, out *Delivery) error {
-	if a.Session.ID == "" || len(out.Briefs)+len(out.Pointers) == 0 || a.Session.Headless {
-		return nil
-	}
-	var claims, began []string
-	for _, b := range out.Briefs {
-		began, claims = append(began, b.ID), append(claims, b.unread...)
-		// A claim that another terminal has not used yet moves here, or its release would undo ours.
-		for _, other := range others.running {
-			if b.Read && slices.Contains(other.Claims, b.ID) {
-				claims = append(claims, b.ID)
-				p.cancelClaims(b.ID)
-			}
-		}
-	}
-	_, err := session.Update(a.Session.ID, func(r *session.Record) {
-		if r.Receive(began, claims); len(out.Pointers) > 0 {
-			r.Offered = out.Pointers[0].ID
-		}
-	})
-	return err
-}
-
-// markDelivered flips the flags. file was loaded under its lock unless lockErr says why not.
-func (p *Project) markDelivered(l *ledger, file *handover.File, lockErr error, briefs []Delivered, now time.Time) error {
-	var errs []error
-	var written []handover.Entry
-	for _, b := range briefs {
-		for _, id := range b.unread {
-			if id == handover.AutomaticID(b.SessionID) {
-				errs = append(errs, l.mark(id, true, now), l.save())
-			} else {
-				written = append(written, b.Entry)
-			}
-		}
-	}
-	if len(written) == 0 {
-		return errors.Join(errs...)
-	}
-	if lockErr != nil {
-		return lockErr
-	}
-	change := file.Change()
-	for _, entry := range written {
-		change.Mark(entry, true)
-	}
-	_ = p.archiveUnsynced(written) // the file has them; the next write tries again
-	// If a power cut brings the old flag back, it has ended the session too.
-	return errors.Join(append(errs, file.Save(change, safefile.Whole))...)
 }

@@ -60,17 +60,3 @@ func ReadJournal[T any](path string) (T, error) {
 	}
 	return none, fmt.Errorf("%s is damaged", path)
 }
-
-// ReadLimited reads a regular file of at most limit bytes. It does not open
-// anything else, since a pipe would block for ever.
-func ReadLimited(path string, limit int64) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > limit:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
-	}
-	return os.ReadFile(path)
-}

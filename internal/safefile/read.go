@@ -1,0 +1,31 @@
+package safefile
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"syscall"
+
+	"takeover/internal/memory"
+)
+
+// ReadLimited reads a regular file of at most limit bytes.
+func ReadLimited(path string, limit int64) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe must not wait for a writer
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
+	}
+	content := bytes.NewBuffer(memory.Buffer(info.Size() + bytes.MinRead)[:0])
+	_, err = content.ReadFrom(file)
+	return content.Bytes(), err
+}
