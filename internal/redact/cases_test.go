@@ -63,6 +63,7 @@ var surePlaces = []string{
 	"curl https://example.com \\\n  -u 'bob:§'", "mysql -u root -p§ app", "docker exec db mysqldump -uroot -p'§' app", "sshpass -p § ssh -p 2222 host",
 	"db_password=§ ./run", "kubectl create secret generic db --from-literal=password=§ -n a",
 	"docker login -u bob -p § registry", "redis-cli -h cache -a § ping", "sqlcmd -S db -U sa -P '§'",
+	"echo § | docker login -u bob --password-stdin", "echo '§' | sudo -S make install",
 }
 
 // Places where a password is told from words by its digits or symbols.
@@ -72,6 +73,7 @@ var loosePlaces = []string{
 	"machine example.com login bob password §", "ENV DB_PASSWORD §", "requirepass §", `define('DB_PASSWORD', '§');`, `if password == "§" {`, "client_secret: §",
 	"password: >-\n  §\n", "Authorization: Bearer §", `setPassword("§")`,
 	"openssl rsa -passin pass:§ -in k.pem", "the password for the admin user is §", "credentials: admin:§",
+	"Credentials: `admin` / `§`", "認証情報: admin / §", "パスワード　§",
 }
 
 // Places where a generated value is a credential.
@@ -85,6 +87,8 @@ var tokenPlaces = []string{
 	"curl -b 'session=§' x", "curl https://example.com -u §:", "AccountName=a;AccountKey=§;EndpointSuffix=x", "const API_KEY =\n  \"§\";",
 	"The API key for staging is §", `Authorization: Digest username="a", response="§"`, "ALERT_WEBHOOK_URL=https://example.com/in/§",
 	"Authorization: AWS4-HMAC-SHA256 Credential=a/b, SignedHeaders=host, Signature=§",
+	"API key:\n§\n", "API key:\n```\n§\n```", `gh secret set API_KEY --body "§"`, "https://api.netlify.com/build_hooks/§",
+	"https://mainnet.infura.io/v3/§", "https://eth-mainnet.g.alchemy.com/v2/§.", "https://api.vercel.com/v1/integrations/deploy/prj_a/§",
 }
 
 func TestNamedValues(t *testing.T) {
@@ -127,6 +131,9 @@ func TestAwkwardValues(t *testing.T) {
 		{"SLACK_WEBHOOK=https://hooks.slack.com/services/§", "T01/B02/" + g.text(base62, 24)},
 		{"暗証番号：§です", "4821"},
 		{"postgres://bob:§@db/app", "p@ss#1"},
+		{"postgres://bob:§@db/app", "@8qw" + "Bag#1"},
+		{"postgres://bob:§@db/app", "/" + g.text(base62, 23)},
+		{`password = "§"`, "x3KL" + "jjGjf%qu"},
 		{"postgres://bob:§@db/app", "ab/cd+9Z="},
 		{"https://§@example.com/repo.git", g.text(hexadec, 40)},
 		{"Authorization: Basic §", base64.StdEncoding.EncodeToString([]byte("me:pw"))},
@@ -206,6 +213,9 @@ func ordinaryTexts() []string {
 	g := newGenerator()
 	commit := g.text(hexadec, 40)
 	return []string{
+		"パスワードはbcrypt12でハッシュ化", "パスワードは1Passwordに保存", "password: min8chars", "password: 'required|min:8'", "key: v1-deps-" + commit,
+		"gcloud secrets versions access latest --secret=db-password", "echo $TOKEN | docker login --password-stdin", "echo hello | wc -c",
+		"token:\n  refreshAfterExpiry\n", "Credentials: staging / production", "https://mainnet.infura.io/v3/YOUR_PROJECT_ID", "napi_create_threadsafe_function",
 		"", "commit " + commit, "key: " + commit, "session_id: " + g.uuid(), `"sessionId":"` + g.uuid() + `"`, "cache_key=" + commit, "fix the token in " + commit,
 		"token_id: " + g.uuid(), "public_key = " + g.text(base62, 44), "nextPageToken: " + g.text(base62, 30), "password_hash: " + commit,
 		"https://github.com/a/react-hooks/commit/" + commit, "src/hooks/" + commit, "sha512-" + g.text(base64ed, 86) + "==",

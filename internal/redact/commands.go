@@ -61,6 +61,22 @@ func findCommandPassword(s string, at int) span {
 	return span{}
 }
 
+// findPipedPassword catches what is echoed to a program that reads a password.
+func findPipedPassword(s string, at int) span {
+	from := at + len("echo ")
+	value := readValue(s, from+prefixLength(s[from:], "-n "), false)
+	pipe := skip(s, value.end, `"' `)
+	if byteAt(s, pipe) != '|' {
+		return span{}
+	}
+	reader, _, _ := strings.Cut(clip(s[pipe:], window), "\n")
+	reader, _, _ = strings.Cut(reader, "&&")
+	if !containsAny(reader, "--password-stdin", "sudo -S", "--with-token", " secret put ", " secret set ") {
+		return span{}
+	}
+	return literalPassword(s, value.start, value.end)
+}
+
 // findLogin judges user:password, or a token given as the user with no password.
 func findLogin(s string, login span) span {
 	user, _, hasPassword := strings.Cut(s[login.start:login.end], ":")

@@ -25,7 +25,7 @@ const (
 		"the a an is are was be to of in for and or not with must please enter see this that it from if as at by " +
 		"flag flags option options argument parameter include omit write read inherit description type "
 	// These have digits, yet name a technique.
-	technicalWords wordList = " sha md argon pbkdf base utf oauth aes rsa hs rs es ed uint int float pkcs http ipv tls "
+	technicalWords wordList = " sha md argon bcrypt scrypt pbkdf base utf oauth aes rsa hs rs es ed uint int float pkcs http ipv tls "
 )
 
 func weigh(text string) evidence {
@@ -38,7 +38,7 @@ func weigh(text string) evidence {
 			return harmless
 		case strings.Contains(text, " "):
 			return words
-		case len(text) >= 20 && !isHash(text) && isRandom(text) && !isPhrase(text) && runEnd(text, 0, "+/=_-.%:") == len(text):
+		case len(text) >= 20 && !endsInHash(text) && isRandom(text) && !isPhrase(text) && runEnd(text, 0, "+/=_-.%:") == len(text):
 			return opaque
 		}
 		return random
@@ -48,7 +48,8 @@ func weigh(text string) evidence {
 	first, _ := cutWord(text)
 	digits, letters := count(text, isDigit), count(text, isLetter)
 	switch {
-	case digits+letters == 0, digits > 0 && len(text) <= 13 && technicalWords.has(first), isQuantity(text):
+	case digits+letters == 0, digits > 0 && len(text) <= 13 && technicalWords.has(first), isQuantity(text),
+		text == "1Password", proseWords.has(first) && byteAt(text, len(first)) == '|': // a vault; rules such as required|min:8
 		return harmless
 	case len(text) < 6 || letters == 0 || strings.Contains(text, " ") || isTicket(text, first):
 		return words
@@ -69,7 +70,7 @@ func isPlaceholder(text string) bool {
 		return true
 	}
 	// A long generated password can hold these by chance.
-	if containsAny(text, "$(", "#{", "%(", "%s", "%v", "%q", "...") && (len(text) < 16 || !isRandom(text)) {
+	if containsAny(text, "$(", "#{", "%(", "%s", "%v", "%q", "...") && (len(text) < 10 || !isRandom(text) || count(text, isUpper) < 2 && len(text) < 16) {
 		return true
 	}
 	switch inner := text[1:]; text[0] {
@@ -132,7 +133,7 @@ func isTicket(text, first string) bool {
 // isQuantity recognises counts, sizes, dates and versions: 12,345, 200k, 3600s, v1.2.3.
 func isQuantity(text string) bool {
 	const units wordList = " k m b s h d ms kb mb px min sec bit bits bytes chars char digit days tokens "
-	start := prefixLength(text, "~", "v", "-", "+")
+	start := prefixLength(text, "~", "v", "-", "+", "min", "max")
 	end := skip(text, start, "0123456789,.-/:+%")
 	return isDigit(byteAt(text, start)) && !all(text, isDigit) && (end == len(text) || units.has(text[end:]))
 }

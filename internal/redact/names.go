@@ -96,8 +96,12 @@ func findValue(s string, n name, link link) span {
 		return findCookies(s, value.start)
 	case n.sensitivity == hookURL:
 		return findSecretPath(s, value.span)
-	case containsFold(s[n.start:n.end], "credential") && link.form <= loose:
-		if login := findLogin(s, value.span); login.found() && weigh(s[login.start:login.end]) >= mixed {
+	case (containsFold(s[n.start:n.end], "credential") || s[n.start:n.end] == "認証情報") && link.form <= loose:
+		login := findLogin(s, value.span)
+		if slash := skip(s, value.end, "` "); strings.HasPrefix(s[slash:], "/ ") { // admin / password
+			login = readValue(s, slash+len("/ "), false).whole(s, "password")
+		}
+		if login.found() && weigh(s[login.start:login.end]) >= mixed {
 			return login
 		}
 	}
@@ -148,6 +152,8 @@ func isOrdinary(s string, n name, v value, form form, evidence evidence) bool {
 		return form == adjacent && isIdentifier && !isSetting && count(text, isDigit) < 3
 	case strings.Contains(text, " "):
 		return proseWords.hasAny(text) || secretWords.hasAny(text) && form != variable
+	case named == "--secret" && strings.Contains(text, "-") && secretWords.hasAny(text):
+		return true // the name of a stored one
 	case form == variable:
 		return passwordWords.has(text) || proseWords.has(text)
 	case !v.quoted && count(named, isLower) > 0 && (count(text, isUpper) > 0 || secretWords.hasAny(text)):

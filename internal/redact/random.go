@@ -7,6 +7,12 @@ func isHash(text string) bool {
 	return all(strings.TrimPrefix(text, "0x"), func(c byte) bool { return isHex(c) || c == '-' })
 }
 
+// endsInHash also recognises the keys of caches, such as deps-v1-<digest>.
+func endsInHash(text string) bool {
+	last := text[strings.LastIndexByte(text, '-')+1:]
+	return isHash(text) || len(last) >= 32 && isHash(last)
+}
+
 // isPhrase recognises words joined by separators, perhaps with short numbers among them.
 func isPhrase(text string) bool {
 	text = clip(text, glance)

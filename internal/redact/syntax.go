@@ -32,7 +32,7 @@ func readLink(s string, n name) link {
 		}
 	}
 	rest, isFlag := s[next:], s[n.start] == '-' && !closed
-	if length := prefixLength(rest, "===", "==", "!==", "!=", "|| ", "?? ", "| ", "is ", "was ", "to ", "は", "が", "を", "是", "为"); length > 0 {
+	if length := prefixLength(rest, "===", "==", "!==", "!=", "|| ", "?? ", "| ", "is ", "was ", "to ", "--body ", "--value ", "は", "が", "を", "是", "为"); length > 0 {
 		return link{mention, skipToValue(s, next+length+prefixLength(rest[length:], "now ", "set to ", "、"))}
 	}
 	if length := prefixLength(rest, ":=", "=>", "?=", ":-", "=", ":", "：", "＝", "is: "); length > 0 {
@@ -58,6 +58,8 @@ func readLink(s string, n name) link {
 		return link{mention, next + 1}
 	case next > at && isFlag && c != '-':
 		return link{variable, next}
+	case strings.HasPrefix(rest, "　"):
+		return link{adjacent, skipToValue(s, next)}
 	case next > at || strings.HasPrefix(rest, "「"):
 		if end := skipType(s, next); end > next {
 			return link{loose, end}
@@ -98,11 +100,18 @@ func skipToValue(s string, at int) int {
 	return at
 }
 
-// skipBlockStart passes the line break of a YAML block, or before a wrapped string.
+// skipBlockStart passes the line break of a YAML block, or before a wrapped string or a generated value.
 func skipBlockStart(s string, at int) int {
 	lineEnd := skip(s, at, "|>-")
 	if next := skip(s, lineEnd, "\r\n \t"); oneOf(byteAt(s, lineEnd), "\r\n") && (lineEnd > at || oneOf(byteAt(s, next), `"'`)) {
 		if value := readValue(s, next, false); byteAt(s, value.end+1) != ':' && byteAt(s, value.end) != ':' {
+			return next
+		}
+	}
+	if oneOf(byteAt(s, at), "\r\n") { // under a label, perhaps in a code block
+		next := skip(s, at, "\r\n \t`")
+		if end := runEnd(clip(s, next+window), next, "_-+/="); end-next >= 12 && endsLine(s, skip(s, end, "`=")) &&
+			!strings.Contains(strings.TrimRight(s[next:end], "="), "=") && isRandom(s[next:end]) && !isPhrase(s[next:end]) {
 			return next
 		}
 	}

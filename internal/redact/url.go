@@ -13,7 +13,8 @@ func findURLPassword(s string, at int) span {
 	if byteAt(s, userEnd) == ':' {
 		rest := s[userEnd+1 : runEnd(clip(s, userEnd+window), userEnd+1, urlBytes+"^,;(){}|")]
 		port := skip(rest, 0, "0123456789")
-		if end := strings.IndexByte(rest, '@'); end > 0 && !oneOf(rest[port], "/?#,)") && !strings.Contains(rest[:end], "://") {
+		isPort := port > 0 && oneOf(byteAt(rest, port), "/?#,)")
+		if end := strings.IndexByte(rest, '@'); end >= 0 && !isPort && !strings.Contains(rest[:end], "://") {
 			authority, _, _ := strings.Cut(rest[end:], "/")
 			end += strings.LastIndexByte(authority[:runEnd(authority, 0, "-._~@!#$%^&*+")], '@')
 			if secret := literalPassword(s, userEnd+1, userEnd+1+end); secret.found() {
@@ -54,7 +55,7 @@ func findWebhook(s string, at int) span {
 		"hook.us1.make.com/", "hook.us2.make.com/")
 	least := 12
 	if route == 0 { // Discord, Mattermost, Lark, n8n and others
-		if before := s[:at]; !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "/web") {
+		if before := s[:at]; !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "/web") && !strings.HasSuffix(before, "/build_") {
 			return span{}
 		}
 		route, least = prefixLength(s[at:], "hook/", "hooks/"), 24
@@ -72,6 +73,17 @@ func findWebhook(s string, at int) span {
 		return span{}
 	}
 	return span{from, runEnd(s, end, pathBytes), "webhook"}
+}
+
+// findPathKey catches the key of a service that takes it as the end of a URL's path.
+func findPathKey(s string, at int) span {
+	end := runEnd(clip(s, at+window), at, "_-./")
+	path := strings.TrimRight(s[at:end], "./")
+	key := path[strings.LastIndexByte(path, '/')+1:]
+	if len(key) < 10 || weigh(key) < mixed {
+		return span{}
+	}
+	return span{at + len(path) - len(key), at + len(path), "token"}
 }
 
 // findSecretPath catches the generated end of a URL that is named as a webhook.
