@@ -13,17 +13,18 @@ import (
 const (
 	maxChecks  = 5
 	maxChanges = 5
-	maxFailing = 8
+	maxFailing = 8 // any more take only the space that is left
 	maxCommits = 15
 )
 
 // command shows a command line, with a leading cd put into words.
 func (n *note) command(line string, length int) string {
 	where := ""
-	if folder, rest, found := strings.Cut(line, " && "); found && strings.HasPrefix(folder, "cd ") && len(strings.Fields(folder)) == 2 {
-		if line, folder = rest, strings.Trim(strings.Fields(folder)[1], `"'`); slashed(folder) != n.Root {
+	if folder, rest, found := cutFolder(line); found {
+		if below, inside := under(n.Root, folder); !inside || below != "" {
 			where = " in " + code(n.relative(folder))
 		}
+		line = rest
 	}
 	if body := strings.Index(line, "<<"); body > enoughLetters && strings.Contains(line[body:], "\n") {
 		line = line[:body] + "<<…"
@@ -32,12 +33,18 @@ func (n *note) command(line string, length int) string {
 	return code(atLeastOpening(line, length)) + where
 }
 
+// cutFolder takes a leading `cd FOLDER &&` off a command line.
+func cutFolder(line string) (folder, rest string, found bool) {
+	folder, rest, found = strings.Cut(line, " && ")
+	folder, isCd := strings.CutPrefix(folder, "cd ")
+	bare := strings.Trim(folder, `"' `)
+	return bare, rest, found && isCd && !strings.ContainsAny(bare, "\"'\n;") && (bare != folder || !strings.Contains(bare, " "))
+}
+
 // coreOf returns a command as someone would name it in prose: without a cd, redirections or pipes.
 func coreOf(line string) string {
-	if strings.HasPrefix(line, "cd ") {
-		if _, rest, found := strings.Cut(line, "&&"); found {
-			line = rest
-		}
+	if _, rest, found := cutFolder(line); found {
+		line = rest
 	}
 	for _, end := range []string{"\n", " 2>", " |"} {
 		line, _, _ = strings.Cut(line, end)
@@ -63,41 +70,47 @@ func noiseless(line string) string {
 	return cmp.Or(strings.Join(kept, " && "), line)
 }
 
-// failing returns the failures that still matter: any check, and anything else from the last two turns.
-func (n *note) failing() []transcript.Command {
-	return without(n.Commands, func(c transcript.Command) bool { return !n.isFailing(c) })
+// isFailing reports whether a command failed and nothing has put that right. Long
+// after, one that is no check counts only if its program never worked again.
+func (n *note) isFailing(c transcript.Command) bool {
+	return c.Outcome == transcript.Failing && c.Role != transcript.Look && (n.isCritical(c) || !n.variantPassed(c))
 }
 
-func (n *note) isFailing(c transcript.Command) bool {
+// isCritical reports whether a failure is a check's, or recent.
+func (n *note) isCritical(c transcript.Command) bool {
 	return c.Outcome == transcript.Failing && c.Role != transcript.Look &&
 		(c.Role == transcript.Check || c.Offset >= n.turnStart(2) || c.Offset == n.Commands[len(n.Commands)-1].Offset)
 }
 
 func (n *note) failures() {
 	b := n.list(handover.SectionUnresolved, "")
-	failing := n.failing()
-	b.missing = max(0, len(failing)-maxFailing)
-	failing = last(failing, maxFailing)
-	for i, c := range failing {
+	newer := 0
+	for _, c := range slices.Backward(n.Commands) {
+		if !n.isFailing(c) {
+			continue
+		}
+		mark, outcome := handover.Critical, n.failed(c)
+		if c.Offset < n.turnStart(recent) {
+			outcome += " several turns ago"
+		}
 		named, shown, detailed := open, core, useful
-		if len(failing)-i > 2 {
+		switch {
+		case !n.isCritical(c):
+			mark, named, shown, detailed = handover.Important, fuller, fuller, spare
+		case newer >= maxFailing:
+			named, shown, detailed = useful, spare, spare
+		case newer >= 2:
 			named, shown, detailed = rules, useful, background
 		}
-		mark, outcome := handover.Critical, n.failed(c)+n.since(c)
-		if n.leftBehind(c) {
-			mark, outcome = handover.Important, n.failed(c)+" several turns ago"+n.since(c)
+		if mark == handover.Critical {
+			newer++
 		}
 		line := func(length int) string {
-			return "- " + string(mark) + " " + n.command(c.Text, length) + " " + outcome
+			return "- " + string(mark) + " " + n.command(c.Text, length) + " " + outcome + n.since(c)
 		}
-		b.addNewer(form{named, line(100)}, form{shown, line(160) + n.output(c, 3)}, form{detailed, line(300) + n.output(c, 8)})
+		b.add(form{named, line(100)}, form{shown, line(160) + n.output(c, 3)}, form{detailed, line(300) + n.output(c, 8)}).urge = -len(b.items)
 	}
-}
-
-// leftBehind reports whether the work has moved on from a failure that was never run again.
-func (n *note) leftBehind(c transcript.Command) bool {
-	committed := slices.ContainsFunc(n.Commits, func(commit transcript.Commit) bool { return commit.Offset > c.Offset })
-	return c.Offset < n.turnStart(recent) && (committed || n.variantPassed(c))
+	slices.Reverse(b.items)
 }
 
 func (n *note) failed(c transcript.Command) string {
@@ -113,6 +126,8 @@ func (n *note) since(c transcript.Command) string {
 	switch {
 	case c.Outcome == transcript.Failing && n.variantPassed(c):
 		return "; it has passed since only with other arguments"
+	case c.Outcome == transcript.Failing && c.Role != transcript.Check:
+		return ""
 	case c.Outcome == transcript.Failing && edited:
 		return "; files were edited afterwards, but it was not seen to pass"
 	case c.Role == transcript.Check && edited:
@@ -124,7 +139,9 @@ func (n *note) since(c transcript.Command) string {
 func (n *note) variantPassed(failed transcript.Command) bool {
 	return slices.ContainsFunc(n.Commands, func(c transcript.Command) bool {
 		return c.Outcome == transcript.Passed && c.Offset > failed.Offset && slices.ContainsFunc(c.Steps, func(passed transcript.Step) bool {
-			return slices.ContainsFunc(failed.Steps, func(s transcript.Step) bool { return s.Check && s.Verb == passed.Verb })
+			return slices.ContainsFunc(failed.Steps, func(s transcript.Step) bool {
+				return (s.Check || failed.Role != transcript.Check) && s.Verb == passed.Verb
+			})
 		})
 	})
 }

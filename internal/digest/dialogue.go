@@ -13,7 +13,8 @@ import (
 const (
 	none = -1 // no prompt
 
-	recent = 4 // prompts or turns
+	recent   = 4 // prompts or turns
+	earliest = 3 // prompts, which often make up the goal between them
 
 	// Up to listable prompts, each is named before anything is told at length.
 	// Of more, which could not all fit, only the favoured are.
@@ -92,7 +93,7 @@ func (n *note) promptRanks(latest int) []rank {
 	ranks := make([]rank, len(order))
 	for place, i := range order {
 		switch weight := n.Prompts[i].Weight; {
-		case i == 0 || latest-i <= recent && (weight >= transcript.Request || n.Prompts[latest].Kind != transcript.Typed):
+		case i < earliest && weight >= transcript.Request || latest-i <= recent && (weight >= transcript.Request || n.Prompts[latest].Kind != transcript.Typed):
 			ranks[i] = core
 		case weight == transcript.Constraint && place < favouredRules:
 			ranks[i] = rules
@@ -112,24 +113,29 @@ func (n *note) promptForms(i int, first rank, isRecent bool) []form {
 	said := inline(p.Text)
 	line := func(shown string) string { return "- " + n.attributed(p, shown) }
 	forms := []form{{first, line(opening(said))}}
+	most, all := atLeastOpening(said, 200), ends(said, 380, 120)
 	if p.Weight == transcript.Constraint {
+		// No longer form may lose the rule.
+		if most = withRules(p.Text, said); all != said {
+			all = most
+		}
 		gist := useful
 		if first <= rules {
 			gist = rules
 		}
-		forms = append(forms, form{max(first, gist), line(withRules(p.Text, said))})
+		forms = append(forms, form{max(first, gist), line(most)})
 	}
 	context := n.contextOf(i)
 	medium, long := fuller, spare
 	if isRecent {
 		medium, long = useful, background
 	}
-	forms = append(forms, form{max(first, medium), line(atLeastOpening(said, 200)) + context})
+	forms = append(forms, form{max(first, medium), line(most) + context})
 	if n.worthTelling(i) {
 		context += "\n  - Reply: " + n.gist(p.Reply, 220)
-		forms = append(forms, form{max(first, medium+1), line(atLeastOpening(said, 200)) + context})
+		forms = append(forms, form{max(first, medium+1), line(most) + context})
 	}
-	return append(forms, form{max(first, long), line(ends(said, 380, 120)) + context})
+	return append(forms, form{max(first, long), line(all) + context})
 }
 
 func (n *note) isLastRemark(s string) bool {

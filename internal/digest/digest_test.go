@@ -130,15 +130,6 @@ func TestOnlyRealFailuresAreCritical(t *testing.T) {
 	lacks(t, note, "🔴", "error: one")
 }
 
-func TestAFailureLeftBehindIsOnlyImportant(t *testing.T) {
-	l := new(log).User("Fix it").Bash("go test ./old", 1, "FAIL")
-	for range 4 {
-		l.User("Next").Reply("Done.")
-	}
-	holds(t, entryOf(t, l), "🔴 `go test ./old`")
-	holds(t, entryOf(t, l.Bash("go test ./new", 0, "")), "🟡 `go test ./old` failed (exit 1) several turns ago")
-}
-
 func TestTheCallerKnowsWhyItStopped(t *testing.T) {
 	o := options()
 	o.Stopped = "the process was killed"

@@ -31,6 +31,9 @@ func isWindows(name string) bool {
 
 func under(root, name string) (rest string, ok bool) {
 	root, name = root+"/", slashed(name)+"/"
+	if isWindows(root) && len(name) > 2 && name[0] == '/' && name[2] == '/' { // Git Bash's /c/Users
+		name = name[1:2] + ":" + name[2:]
+	}
 	if len(root) == 1 || len(name) < len(root) {
 		return "", false
 	}
@@ -57,6 +60,9 @@ func (n *note) relative(name string) string {
 func (n *note) shortPaths(s string) string {
 	if len(n.Root) <= 1 {
 		return s
+	}
+	if isWindows(n.Root) {
+		s = strings.ReplaceAll(s, strings.ReplaceAll(n.Root, "/", `\`)+`\`, "")
 	}
 	return strings.ReplaceAll(s, n.Root+"/", "")
 }
@@ -96,11 +102,12 @@ func (n *note) listed(file transcript.File, urge int) listed {
 }
 
 func (n *note) edited() {
-	files := make([]listed, len(n.Edited))
+	var files []listed
 	known := map[string]bool{}
-	for i, file := range n.Edited {
-		files[i] = n.listed(file, int(file.Offset))
-		known[n.relative(file.Path)] = true
+	for _, file := range n.Edited {
+		if name := n.relative(file.Path); !known[name] { // a Windows path has several spellings
+			files, known[name] = append(files, n.listed(file, int(file.Offset))), true
+		}
 	}
 	heading := editedHeading
 	if len(files) > fewFiles {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"takeover/internal/handover"
+	"takeover/internal/text"
 	"takeover/internal/transcript"
 )
 
@@ -21,9 +22,23 @@ func (n *note) goalPrompt() int {
 	if n.inheritedGoal() != "" || !n.HasPrompt() {
 		return none
 	}
-	return max(0, slices.IndexFunc(n.Prompts, func(p transcript.Prompt) bool {
-		return p.Weight >= transcript.Request && p.Kind <= transcript.Queued
-	}))
+	requests := func(p transcript.Prompt) bool { return p.Weight >= transcript.Request && p.Kind <= transcript.Queued }
+	first := max(0, slices.IndexFunc(n.Prompts, requests))
+	for i := first; i < len(n.Prompts) && requests(n.Prompts[i]); i++ {
+		if !isSmallTalk(n.Prompts[i]) {
+			return i
+		}
+	}
+	return first
+}
+
+// isSmallTalk reports whether a prompt was dealt with in a few words and no
+// work, and the reply did not ask about it.
+func isSmallTalk(p transcript.Prompt) bool {
+	const shortPrompt, shortReply = 60, 300
+	offersHelp := containsAny(strings.ToLower(p.Reply), "can i help", "to work on", "can i do for", "like to do", "手伝", "何をしま", "帮")
+	return !p.Worked && p.Weight < transcript.Constraint && text.Units(p.Text) <= shortPrompt &&
+		p.Reply != "" && text.Units(p.Reply) <= shortReply && (offersHelp || !asks(p.Reply))
 }
 
 func (n *note) goalText() string {
@@ -40,7 +55,10 @@ func (n *note) goalIsPlan() bool {
 }
 
 func (n *note) title() string {
-	title := cmp.Or(n.inheritedTitle(), n.Title)
+	title := n.inheritedTitle()
+	if n.Named || n.goalPrompt() <= 0 || n.Prompts[0].Weight < transcript.Request { // else the client titled the small talk
+		title = cmp.Or(title, n.Title)
+	}
 	if title == "" && n.goalIsPlan() {
 		title = planTitle(n.Plan.Text)
 	}

@@ -29,6 +29,9 @@ func (n *note) environment() {
 	if n.Path != "" {
 		b.add(form{rules, "- For anything left out, search the log: " + code(n.Path)})
 	}
+	if n.Delegated {
+		b.add(form{core, "- The log is a subagent's, so its last requests came from the main agent, not from the user."})
+	}
 	if n.Partial {
 		b.add(form{essential, "- " + string(handover.Important) + " Part of the log was skipped for lack of time, so earlier prompts, files and tasks may be missing."})
 	}
@@ -186,7 +189,7 @@ func (n *note) priorities() {
 	case len(n.Remarks) > 0 && asks(n.Remarks[len(n.Remarks)-1].Text):
 		say(adviceQuestion)
 	}
-	if len(without(n.failing(), n.leftBehind)) > 0 {
+	if slices.ContainsFunc(n.Commands, n.isCritical) {
 		say(adviceFailing)
 	}
 	if next := n.nextTask(); next != "" && !n.tasksAreOld() {

@@ -13,12 +13,16 @@ const (
 	maxPlanSteps = 20
 )
 
-// tasksAreOld reports whether the model has let its list lie for several turns.
-func (n *note) tasksAreOld() bool { return n.TasksUpdated.Offset < n.turnStart(3) }
+// tasksAreOld reports whether the model has let its list lie for several turns or commits.
+func (n *note) tasksAreOld() bool {
+	const several = 3
+	commits := without(n.Commits, func(c transcript.Commit) bool { return c.Offset < n.TasksUpdated.Offset })
+	return n.TasksUpdated.Offset < n.turnStart(several) || len(commits) >= several
+}
 
 func (n *note) tasks() {
 	if n.nextTask() != "" && n.tasksAreOld() {
-		n.block(handover.SectionTasks, "").add(form{rules, "- (The list was not updated in the last turns, so some of it may be done.)"})
+		n.block(handover.SectionTasks, "").add(form{rules, "- (The list was not kept up to date, so some of it may be done.)"})
 	}
 	for _, group := range []struct{ status, heading string }{{transcript.TaskInProgress, inProgressHeading}, {transcript.TaskPending, pendingHeading}} {
 		b := n.list(handover.SectionTasks, group.heading)

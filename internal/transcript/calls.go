@@ -16,6 +16,7 @@ type call struct {
 	Change  change `json:",omitempty"`
 	Plan    string `json:",omitempty"`
 	Shell   shell  `json:",omitzero"`
+	Script  bool   `json:",omitempty"` // Codex ran it from JavaScript
 	Process string `json:",omitempty"` // the id of a command left running
 	Output  string `json:",omitempty"` // and what it has printed so far
 }
@@ -44,6 +45,9 @@ func (c *collector) begin(k call) {
 	}
 	c.end(MidTurn)
 	c.Tentative = false
+	if n := len(c.Prompts); n > 0 {
+		c.Prompts[n-1].Worked = true
+	}
 	if k.Kind != TrackTasks && k.Target != "" {
 		k.Waiting = true
 		c.Actions = push(c.Actions, k.Action, maxActions)

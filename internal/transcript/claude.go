@@ -86,7 +86,7 @@ func (c *collector) claudeMessage(r *record, inAgent bool) {
 	for i := range r.blocks {
 		switch b := &r.blocks[i]; string(b.kind.word()) {
 		case "tool_use":
-			c.claudeCall(b, inAgent)
+			c.claudeCall(r, b, inAgent)
 		case "tool_result":
 			c.claudeResult(r, b)
 			answersCall = true

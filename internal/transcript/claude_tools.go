@@ -10,12 +10,15 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func (c *collector) claudeCall(b *block, inAgent bool) {
+func (c *collector) claudeCall(r *record, b *block, inAgent bool) {
 	var k call
 	arg := func(name string) string { return b.input.member(name).text() }
 	switch name := b.name.word(); string(name) {
 	case "Bash", "PowerShell":
 		k.Kind, k.Target = RunCommand, arg("command")
+		if folder := r.cwd.text(); folder != c.Cwd { // the shell stays where an earlier cd left it
+			k.Shell.Folder = folderMark(folder)
+		}
 	case "Edit", "MultiEdit", "Write":
 		k.Kind, k.Target = EditFile, arg("file_path")
 	case "NotebookEdit":

@@ -54,6 +54,7 @@ func (c *collector) codexSession(meta object) {
 		c.update(&c.SessionID, meta.member("id"))
 		c.update(&c.Cwd, meta.member("cwd"))
 		c.update(&c.Branch, meta.member("git").member("branch"))
+		c.Delegated = meta.member("source").member("subagent") != nil
 	}
 }
 
@@ -101,6 +102,10 @@ func (c *collector) codexPrompt(texts []string, form int) {
 
 func (c *collector) codexReply(said string, phase value, form int) {
 	if !c.echoed(said, form) {
+		said = withoutElement(said, "oai-mem-citation")
+		if plan := element(said, "proposed_plan"); plan != "" {
+			said = strings.TrimSpace(withoutElement(said, "proposed_plan") + "\nProposed plan:\n" + plan)
+		}
 		c.reply(said)
 	}
 	if phase.is("commentary") {

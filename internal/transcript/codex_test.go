@@ -104,3 +104,38 @@ func TestCodexRollbackAndRepeats(t *testing.T) {
 	f := readCodex(t, codexTurn("a"), codexTurn("a"), codexTurn("b"), event(`{"type":"thread_rolled_back","num_turns":1}`), codexTurn("c"))
 	equal(t, "prompts", prompts(f), list("a", "a", "c"))
 }
+
+func codexScript(script, header, printed string) string {
+	return item(`{"type":"custom_tool_call","name":"exec","call_id":"c1","input":`+transcripttest.Quote(script)+`}`) +
+		item(`{"type":"custom_tool_call_output","call_id":"c1","output":[{"text":"`+header+`\nWall time 0.1 seconds\nOutput:\n"},{"text":`+transcripttest.Quote(printed)+`}]}`)
+}
+
+func TestCodexScripts(t *testing.T) {
+	const done = "Script completed"
+	f := readCodex(t, codexTurn("fix it"),
+		codexScript(`await tools.update_plan({explanation: "next step: x", plan: [{step: '調べる', status: "completed"}, {"step": "Fix \"it\"", "status": "pending"}]})`, done, "{}"),
+		codexScript(`await tools.apply_patch("*** Begin Patch\n*** Update File: a.go\n*** End Patch")`, done, "{}"),
+		codexScript("await tools.apply_patch(`*** Begin Patch\n*** Add File: b.go\n*** End Patch`)", done, "{}"),
+		codexScript(`const r = await tools.exec_command({cmd: "go vet ./..."}); text(r.output)`, done, "a.go:3:1: unreachable code"),
+		codexScript(`text(await tools.exec_command({cmd: "npm publish"}))`, "Script failed", "Script error: not allowed"),
+		codexScript(`text(await tools.exec_command({cmd: "git commit -am Fix"}))`, done, `{"exit_code":0,"output":"[dev 1a2b3c4] Fix\n"}`),
+		codexScript("text(await tools.exec_command({cmd: `make test`}))", done, `{"session_id":7,"output":"error: no\n"}`),
+		codexScript(`text(await tools.write_stdin({session_id: 7}))`, done, `{"exit_code":2,"output":""}`))
+	equal(t, "tasks", tasks(f), list("completed 調べる", `pending Fix "it"`))
+	equal(t, "edited", f.EditedFiles(), list("/p/a.go", "/p/b.go"))
+	equal(t, "failing", failing(f), list("go vet ./...", "make test"))
+	equal(t, "error", f.Commands[len(f.Commands)-1].Output, "error: no")
+	equal(t, "commits", len(f.Commits), 1)
+}
+
+func TestCodexPrefersALoggedStatusToAScriptsOutput(t *testing.T) {
+	call, output, _ := strings.Cut(codexScript(`text((await tools.exec_command({cmd: "make test"})).output)`, "Script completed", "no"), "\n")
+	f := readCodex(t, codexTurn("a"), call+"\n",
+		event(`{"type":"item_completed","item":{"type":"CommandExecution","id":"e1","command":["sh","-c","make test"],"exit_code":2}}`), output)
+	equal(t, "failing", failing(f), list("make test"))
+}
+
+func TestCodexMarkupInReplies(t *testing.T) {
+	f := readCodex(t, codexTurn("a"), item(codexMessage("assistant", "<proposed_plan>\n1. Fix\n</proposed_plan><oai-mem-citation>x</oai-mem-citation>")))
+	equal(t, "reply", remarks(f), list("Proposed plan:\n1. Fix"))
+}

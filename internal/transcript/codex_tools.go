@@ -19,6 +19,7 @@ func (c *collector) codexCall(item object) {
 	}
 	args := input.object()
 	var k call
+	id := hash(item.member("call_id").word())
 	script := cmp.Or(item.member("input").whole(), args.member("input").whole())
 	folder := cmp.Or(args.member("workdir").text(), c.Cwd)
 	switch name := item.member("name").text(); name {
@@ -27,26 +28,35 @@ func (c *collector) codexCall(item object) {
 		k.Shell.Folder = folderMark(folder)
 		script = k.Target
 	case "write_stdin":
-		// It polls a running command, so its result is that command's.
-		if running, found := c.takeProcess(input.get("session_id").String()); found {
-			running.ID = hash(item.member("call_id").word())
-			c.Calls = append(c.Calls, running)
-		}
+		c.poll(input.get("session_id").String(), id)
 		return
 	case "update_plan":
 		k = c.taskList(args.member("plan"), "step")
 	case "request_user_input":
 		k.Kind, k.Target = AskUser, questionsIn(input)
-	case "exec": // JavaScript that calls the other tools
-		k.Target, script = name, strings.NewReplacer(`\\`, `\`, `\n`, "\n").Replace(script)
+	case "exec":
+		if c.poll(identifier(scriptField(after(script, "tools.write_stdin("), "session_id")), id) {
+			return
+		}
+		k, script = c.scriptCall(script), patchIn(script)
 	default:
 		k.Target = name
 	}
 	if k.Files = c.patchedFiles(script, folder); len(k.Files) > 0 {
 		k.Kind, k.Target = EditFile, k.Files[0].Path
 	}
-	k.ID = hash(item.member("call_id").word())
+	k.ID = id
 	c.begin(k)
+}
+
+// poll makes a call's result that of the running command it asks about, if that is known.
+func (c *collector) poll(process string, id uint32) bool {
+	running, found := c.takeProcess(process)
+	if found {
+		running.ID = id
+		c.Calls = append(c.Calls, running)
+	}
+	return found
 }
 
 // commandLine turns ["bash", "-lc", "make"] or ["make", "test"] into a line.
@@ -106,6 +116,9 @@ func (c *collector) codexResult(item object) {
 		decode = func(v value) string { return v.opening(4*len(k.Target) + lineText) }
 	}
 	result := parseCodexOutput(textOf(output, decode))
+	if k.Script && k.Kind == RunCommand && !result.unwrap() {
+		k.Shell.Masked = true
+	}
 	switch opening := prefix(result.header, lineText); {
 	case containsAny(opening, "rejected by user", "Rejected(\"rejected"):
 		c.refuse(k, "")
@@ -113,12 +126,16 @@ func (c *collector) codexResult(item object) {
 		if k.Kind == RunCommand {
 			c.ran(k, Unsettled, 0, "")
 		}
+	case k.Script && (c.Itemised || strings.HasPrefix(opening, scriptFailed)) && k.Kind == RunCommand:
+		c.settle(k, result.exit != 0)
+		c.apply(k)
 	case result.process != "":
 		c.ran(k, Unsettled, 0, "")
 		k.ID, k.Process, k.Output = 0, result.process, c.hold(k.Output+result.output)
 		c.Calls = push(c.Calls, k, maxCalls)
 	case k.Kind == RunCommand:
 		c.exited(k, result.exit, k.Output+result.output)
+		c.apply(k)
 	case k.Kind == AskUser:
 		c.settle(k, false)
 		gjson.Get(result.output, "answers").ForEach(func(id, answer gjson.Result) bool {
@@ -158,7 +175,7 @@ func parseCodexOutput(raw string) codexOutput {
 		header = header[strings.LastIndex(header, "\nChunk ID")+1:]
 	}
 	result := codexOutput{header: header, output: output, process: identifier(after(header, "running with session ID "))}
-	if result.exit = number(cmp.Or(after(header, "exited with code "), after(header, "Exit code: "))); strings.HasPrefix(header, "Script failed") {
+	if result.exit = number(cmp.Or(after(header, "exited with code "), after(header, "Exit code: "))); strings.HasPrefix(header, scriptFailed) {
 		result.exit = unknownExit
 	}
 	return result
@@ -170,6 +187,7 @@ func (c *collector) codexExecution(event object, id value) {
 	if c.find(hash(id.word())) >= 0 || exit.Type != gjson.Number {
 		return
 	}
+	c.Itemised = true
 	line := c.hold(commandLine(event.member("command")))
 	k := call{Action: Action{Moment: c.now, Target: line}, Shell: parseShell(line, folderMark(cmp.Or(event.member("cwd").text(), c.Cwd)))}
 	c.exited(k, int(exit.Int()), event.member("aggregated_output").text())

@@ -36,7 +36,7 @@ type collector struct {
 	InHandoff bool   // this turn is the user's call for a handover
 	Nudged    bool   // that, or a Stop hook, may have asked for one since the last prompt
 	Exhausted bool   // Codex reports a usage limit as reached
-	Named     bool   // the user chose the title
+	Itemised  bool   // Codex logs each command that a script runs
 
 	record      record
 	log         *logFile

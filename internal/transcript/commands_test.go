@@ -34,6 +34,15 @@ func TestWhatMendsAFailure(t *testing.T) {
 		{`git commit -m "one"`, `git add -A && git commit -m "two"`, true},
 		{"git merge main", "git commit --no-edit", true},
 		{"python gen.py", "python gen.py", true},
+		{"go test ./...", "go test -race ./...", true},
+		{"pnpm --filter api build", "pnpm build", true},
+		{"go test -race ./...", "go test ./...", false},
+		{"go test ./...", "go test -short ./...", false},
+		{"cargo test", "cargo test --no-run", false},
+		{"pytest", "pytest --collect-only", false},
+		{"mvn test", "mvn test -Dtest=Cart", false},
+		{"pnpm --filter api build", "pnpm --filter web build", false},
+		{"make -C a", "make -C b", false},
 		{"go test ./a", "go test ./b", false},
 		{"go test ./...", "go test ./a", false},
 		{"go test ./a", "go test ./a -run TestOther", false},
@@ -48,6 +57,15 @@ func TestWhatMendsAFailure(t *testing.T) {
 		f := factsOf(t, new(log).User("a").Bash(test.failed, 1, "error: no").Bash(test.passed, 0, ""))
 		equal(t, test.failed+", then "+test.passed, len(failing(f)) == 0, test.mended)
 	}
+}
+
+func TestTheShellKeepsItsFolder(t *testing.T) {
+	l := new(log).User("a").Bash("cd web && npm test", 1, "FAIL").
+		Line(`{"type":"assistant","cwd":"/p/api","message":{"content":[{"type":"tool_use","id":"t","name":"Bash","input":{"command":"npm test"}}]}}`).
+		Line(`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":""}]}}`)
+	f := factsOf(t, l)
+	equal(t, "commands", len(f.Commands), 2)
+	equal(t, "failing", failing(f), list("cd web && npm test"))
 }
 
 func TestOutcomes(t *testing.T) {
@@ -65,6 +83,11 @@ func TestOutcomes(t *testing.T) {
 		{"go test ./... | tail", 0, "--- FAIL: TestX\nFAIL", transcript.Failing},
 		{"go vet ./... 2>&1 | head", 0, "a.go:3:1: unreachable code", transcript.Failing},
 		{"pytest | tail -1", 0, "=== 2 failed, 9 passed in 1s ===", transcript.Failing},
+		{"jest 2>&1 | tail", 0, "bash: jest: command not found", transcript.Failing},
+		{"./gradlew test | tail", 0, "> Task :test FAILED", transcript.Failing},
+		{"python train.py 2>&1 | tail", 0, "Traceback (most recent call last):\nKeyError: 'x'", transcript.Failing},
+		{"git push 2>&1 | tail -1", 0, "error: failed to push some refs", transcript.Failing},
+		{"docker logs api | tail", 0, "error: no such user", transcript.Passed},
 		{"cargo test | tail -1", 0, "test result: ok. 9 passed; 0 failed; 0 ignored", transcript.Passed},
 		{"npm test | tail", 0, "✓ retries after 3 failed logins", transcript.Passed},
 		{"npm test", 0, "error: expected, and logged", transcript.Passed},

@@ -26,6 +26,8 @@ type Facts struct {
 	Branch    string
 	Model     string
 	Title     string // given by the user or the client
+	Named     bool   // by the user
+	Delegated bool   // the log is a subagent's own
 	Started   time.Time
 	Ended     time.Time // of the last record
 	Secrets   int       // how many were redacted
@@ -79,6 +81,7 @@ type Prompt struct {
 	Moment
 	Kind     PromptKind `json:",omitempty"`
 	Weight   Weight
+	Worked   bool `json:",omitempty"` // the model went on to use a tool
 	Text     string
 	Question string `json:",omitempty"` // what an Answer answers, or what an Objection refused
 	Reply    string `json:",omitempty"` // how the model ended the turn; recent prompts only

@@ -17,8 +17,21 @@ const (
 func reportsFailure(output string) bool {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
-		if hasAnyPrefix(line, "FAIL", "--- FAIL", "panic: ", "error: ", "error[", "npm ERR!", "npm error", "not ok ", "make: ***", "BUILD FAILED", "** BUILD FAILED") ||
+		if hasAnyPrefix(line, "FAIL", "--- FAIL", "panic: ", "error: ", "error[", "npm ERR!", "npm error", "not ok ", "make: ***", "BUILD FAILED", "** BUILD FAILED",
+			"** TEST FAILED", "Build FAILED", "Failed to compile", "[ERROR] ", "[INFO] BUILD FAILURE", "ELIFECYCLE") ||
+			strings.HasSuffix(line, " FAILED") ||
 			containsAny(line, ": error", " error TS", "test result: FAILED", ": undefined: ") || countsFailures(line) || isDiagnostic(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// reportsCrash looks for what is printed when any program dies, or cannot start.
+func reportsCrash(output string) bool {
+	for line := range strings.Lines(output) {
+		if hasAnyPrefix(line, "Traceback (most recent call last)", "panic: ", "fatal: ", "Segmentation fault", "npm ERR!", "npm error",
+			"error: failed to push") || strings.Contains(line, ": command not found") {
 			return true
 		}
 	}

@@ -29,6 +29,7 @@ func withoutWrappers(words []string) []string {
 // verbOf splits a command into its program, with any subcommand, and the rest.
 func verbOf(words []string) (verb string, args []string) {
 	verb, args = strings.TrimSuffix(baseName(words[0]), ".exe"), words[1:]
+	var scope []string // the folder or package named before a subcommand
 	depth := 0
 	switch verb {
 	case "git", "go", "cargo", "npm", "pnpm", "yarn", "bun", "deno", "make", "mise", "just", "task", "docker", "kubectl",
@@ -42,6 +43,7 @@ func verbOf(words []string) (verb string, args []string) {
 		switch word := args[0]; {
 		case (word == "-C" || word == "--prefix" || word == "--filter" || word == "-c" && verb == "git") && len(args) > 1:
 			args = args[1:]
+			scope = append(scope, args[0])
 		case word == "-c" || word == "-e" || word == "-":
 			return verb, args // a script follows
 		case word == "run" && verb != "go" && verb != "cargo" && verb != "gh" && verb != "docker", strings.HasPrefix(word, "-"):
@@ -50,6 +52,9 @@ func verbOf(words []string) (verb string, args []string) {
 			depth--
 		}
 		args = args[1:]
+	}
+	if scope != nil {
+		return verb, append(scope, args...)
 	}
 	return verb, args
 }
@@ -65,7 +70,8 @@ func roleOf(verb string, args []string) Role {
 		"type", "command", "cd", "tree", "stat", "file", "diff", "cmp", "sort", "uniq", "cut", "tr", "awk", "jq", "nl",
 		"sleep", "true", "false", "test", "[", "[[", "ps", "pgrep", "lsof", "date", "du", "df", "export", "set", "source", ".",
 		"for", "while", "until", "done", "fi", "}", "xargs", "tee", "printenv", "whoami", "uname", "man", "wait", "exit",
-		"Get-Content", "Get-ChildItem", "Select-String", "go version", "go doc", "go env", "go list", "takeover show",
+		"Get-Content", "Get-ChildItem", "Select-String", "Select-Object", "Set-Location", "Write-Host", "Write-Output", "Test-Path",
+		"go version", "go doc", "go env", "go list", "takeover show",
 		"git status", "git log", "git diff", "git show", "git branch", "git rev-parse", "git remote", "git grep", "git blame",
 		"git ls-files", "git ls-tree", "git check-ignore", "git merge-base", "git rev-list", "git add", "git fetch":
 		return Look
@@ -98,7 +104,25 @@ func asksQuestion(words []string) bool {
 // isFilter knows the flags with which test runners pick tests by name.
 func isFilter(flag string) bool {
 	switch flag {
-	case "-run", "-k", "-t", "-g", "--grep", "--filter", "--testNamePattern", "--tests":
+	case "-run", "-skip", "-list", "-k", "-m", "-t", "-g", "--grep", "--filter", "--testNamePattern", "--tests", "-Dtest", "--deselect", "--ignore":
+		return true
+	}
+	return false
+}
+
+// runsLess knows the other flags with which a check leaves out some or all of its work.
+func runsLess(flag string) bool {
+	switch flag {
+	case "-short", "--lib", "--doc", "--no-run", "--collect-only", "--co", "--list", "--listTests", "--dry-run", "-DskipTests":
+		return true
+	}
+	return false
+}
+
+// findsMore knows the flags with which a check can fail where it passes without.
+func findsMore(flag string) bool {
+	switch flag {
+	case "-race", "-tags", "--features", "--all-features", "--all-targets", "--strict":
 		return true
 	}
 	return false

@@ -20,14 +20,14 @@ type shell struct {
 	Role     Role   `json:",omitempty"`
 	Steps    []Step `json:",omitempty"`
 	Folder   uint16 `json:",omitempty"`
-	Masked   bool   `json:",omitempty"` // a pipe or a later command hides a check's exit status
+	Masked   bool   `json:",omitempty"` // a pipe or a later command hides an exit status that matters
 	Asks     bool   `json:",omitempty"` // it ends in a search or comparison, where status 1 means no
 	Proposes bool   `json:",omitempty"` // it opens a pull request
 	Commits  bool   `json:",omitempty"`
 }
 
 // needsOutput reports whether anything is to be learnt from the output of a success.
-func (sh shell) needsOutput() bool { return sh.Role == Check || sh.Commits || sh.Proposes }
+func (sh shell) needsOutput() bool { return sh.Role == Check || sh.Masked || sh.Commits || sh.Proposes }
 
 // A Step is one program run by a command line. It holds short hashes in place
 // of words, which could be secrets.
@@ -35,6 +35,7 @@ type Step struct {
 	Verb    uint32     // the program and its subcommand
 	Targets [][]uint16 `json:",omitempty"` // each split like a path; none means everything
 	Filter  uint16     `json:",omitempty"` // picks some of the tests
+	Strict  uint16     `json:",omitempty"` // a bit for each flag that finds more
 	Folder  uint16     `json:",omitempty"`
 	Check   bool       `json:",omitempty"`
 }
@@ -47,7 +48,7 @@ func (s Step) covers(failed Step) bool {
 	case s.Verb != failed.Verb:
 		// A commit concludes a merge that stopped at a conflict.
 		return s.Verb == hash("git commit") && (failed.Verb == hash("git merge") || failed.Verb == hash("git cherry-pick"))
-	case s.Filter != 0 && s.Filter != failed.Filter:
+	case s.Filter != 0 && s.Filter != failed.Filter, failed.Strict&^s.Strict != 0:
 		return false
 	case !s.Check || len(failed.Targets) == 0:
 		return slices.EqualFunc(s.Targets, failed.Targets, slices.Equal)
@@ -83,9 +84,9 @@ func parseShell(line string, folder uint16) shell {
 		if len(words) == 0 {
 			continue
 		}
-		sh.Masked = sh.Masked || sh.Role == Check && part.joint != '&'
+		sh.Masked = sh.Masked || sh.Role == Check && part.joint != '&' || sh.Role == Change && part.joint == '|'
 		sh.Asks = asksQuestion(words)
-		if words[0] == "cd" && len(words) > 1 {
+		if (words[0] == "cd" || words[0] == "Set-Location") && len(words) > 1 {
 			folder = folderMark(words[1])
 		}
 		verb, args := verbOf(words)
@@ -117,6 +118,10 @@ func newStep(verb string, args []string, role Role, folder uint16) Step {
 				filter = args[i]
 			}
 			step.Filter = uint16(hash(filter)) | 1
+		case step.Check && runsLess(flag):
+			step.Filter = uint16(hash(flag)) | 1
+		case step.Check && findsMore(flag):
+			step.Strict |= 1 << (hash(flag) % 16)
 		case step.Check && (flag == "-o" || flag == "-timeout" || flag == "--timeout") && filter == "":
 			i++
 		case strings.HasPrefix(flag, "-"), step.Check && number(flag) != 0:

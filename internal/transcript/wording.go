@@ -32,7 +32,7 @@ const (
 	// The same in scripts that put no spaces between words.
 	carryOnParts = " 続けて 続ける 続けよう 続け 続き 続行 継続 再開 つづき つづけて 引き継いで 引き継ぎ 進めて 继续 繼續 接着 接著 계속 이어서 ทำต่อ ต่อ "
 	fillerParts  = " よろしくお願いします お願いします おねがいします お願い おねがい ください 下さい ありがとうございます ありがとう よろしく ましょう " +
-		"前回 さっき それで では じゃあ 作業 から どうぞ はい うん 了解 いいよ やって して の を で ね " +
+		"こんにちは こんばんは おはようございます おはよう 你好 안녕하세요 前回 さっき それで では じゃあ 作業 から どうぞ はい うん 了解 いいよ やって して の を で ね " +
 		"好的 谢谢 謝謝 可以 上次 之前 工作 任务 请 請 吧 好 的 做 해주세요 해줘 주세요 진행 작업 하세요 네 응 해 ครับ ค่ะ "
 	fillerWords = " ok okay k y yes yep yeah yup sure please pls plz thanks thank thx you great good nice cool perfect fine right alright lgtm " +
 		"hi hello hey now just let lets s go on do it that this the with from where we i left off up keep work working and then " +
