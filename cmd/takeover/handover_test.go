@@ -99,11 +99,14 @@ func TestHandEditsAreNeverLost(t *testing.T) {
 	setHandoverFile(t, strings.Replace(handoverFile(t), "to be copied", "the copy", 1)+handoverFile(t))
 	takeover(t, "to be reworded", "write")
 	setHandoverFile(t, strings.Replace(handoverFile(t), "to be reworded", "my own words", 1))
+	takeover(t, "to be tagged", "write")
+	setHandoverFile(t, strings.Replace(handoverFile(t), "read:", "ticket: KEEP-42\nread:", 1))
 	for i := range handover.KeptEntries + 2 {
 		takeover(t, "", "session-start")
 		takeover(t, fmt.Sprint("filler ", i), "write")
 	}
-	if file := handoverFile(t); !strings.Contains(file, "the copy") || !strings.Contains(file, "my own words") || strings.Contains(file, "filler 0") {
+	if file := handoverFile(t); !strings.Contains(file, "the copy") || !strings.Contains(file, "my own words") ||
+		!strings.Contains(file, "KEEP-42") || strings.Contains(file, "filler 0") {
 		t.Errorf("the file is\n%s", file)
 	}
 	setHandoverFile(t, "")

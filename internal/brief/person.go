@@ -60,11 +60,16 @@ func colourOf(line handover.Line) []color.Attribute {
 // Notice is the few lines that the person sees when an entry is delivered.
 func (b Brief) Notice(now time.Time, style Style, cut bool) string {
 	kind := "Handover"
-	if b.Outcome == handover.Unfinished {
+	if b.Outcome.IsOpen() {
 		kind = "Unfinished work"
 	}
 	out := []string{fmt.Sprintf("%s (%s, %s)", style.paint("📋 "+kind+": "+b.Title(), color.Bold), b.ID, text.Age(b.Created, now))}
 	lines := handover.Lines(b.Body)
+	// An automatic entry is titled by its first request, which may be long done.
+	if _, rest, found := strings.Cut(b.Body, "\n### Latest request\n> "); found && b.Automatic {
+		request, _, _ := strings.Cut(rest, "\n")
+		out = append(out, "  Latest request: "+text.Clip(request, highlightLength))
+	}
 	for _, line := range highlightsOf(lines, !b.Automatic) {
 		item := strings.ReplaceAll(text.OneLine(strings.TrimLeft(line.Text, "-*# \t")), "**", "")
 		out = append(out, "  "+style.paint(text.Clip(item, highlightLength), colourOf(line)...))

@@ -22,6 +22,16 @@ func inProject(run func(p *project.Project, args []string) error) func(*cobra.Co
 	}
 }
 
+// reading is inProject for commands that show entries, which includes those of sessions that have just died.
+func (a *app) reading(run func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+	return inProject(func(p *project.Project, args []string) error {
+		if err := p.CatchUp(a.now()); err != nil {
+			a.note("%v", err)
+		}
+		return run(p, args)
+	})
+}
+
 func (a *app) style() brief.Style { return brief.Style{Colour: !color.NoColor, Width: a.width()} }
 
 // entryJSON is an entry as --json prints it.

@@ -13,7 +13,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeEntryID,
 		RunE: inProject(func(p *project.Project, args []string) error {
-			item, err := p.Find(args[0])
+			item, _, err := p.FindAnywhere(args[0])
 			if err != nil {
 				return err
 			}
@@ -21,6 +21,9 @@ func (a *app) forgetCommand() *cobra.Command {
 				return err
 			}
 			a.printf("Erased %s\n", item.ID)
+			if item.State() == "running" {
+				a.note("its session is still open, and will not be captured again; /clear starts one that is")
+			}
 			return nil
 		}),
 	}

@@ -18,7 +18,7 @@ func (a *app) listCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List this project's handovers, newest first",
 		Args:  cobra.NoArgs,
-		RunE: inProject(func(p *project.Project, _ []string) error {
+		RunE: a.reading(func(p *project.Project, _ []string) error {
 			listing, err := p.List(all)
 			if err != nil {
 				return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -31,7 +32,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Long: "Find text, in any letter case, in this project's written, automatic and archived\n" +
 			"handovers and in the handoff store. `show` prints a handover, and `load` a handoff.",
 		Args: cobra.MinimumNArgs(1),
-		RunE: inProject(func(p *project.Project, args []string) error {
+		RunE: a.reading(func(p *project.Project, args []string) error {
 			query := strings.Join(args, " ")
 			if strings.TrimSpace(query) == "" {
 				return errors.New("the text to search for is empty")
@@ -80,10 +81,10 @@ func (a *app) printHits(hits []hit, withProject bool) {
 	for _, h := range hits {
 		about := h.Kind + ", " + text.Age(h.Created, a.now())
 		if withProject && h.Project != "" {
-			about += ", " + text.Printable(h.Project)
+			about += ", " + cell(filepath.Base(h.Project))
 		}
-		out.WriteString(clipRow(fmt.Sprintf("%s  %s (%s)", paint(h.ID, color.FgCyan), cell(h.Title), about), width) + "\n")
-		out.WriteString("    " + text.Printable(h.Excerpt) + "\n")
+		out.WriteString(clipRow(fmt.Sprintf("%s  (%s)  %s", paint(h.ID, color.FgCyan), about, cell(h.Title)), width) + "\n")
+		out.WriteString(clipRow("    "+cell(h.Excerpt), width) + "\n")
 	}
 	a.printf("%s", out.String())
 }

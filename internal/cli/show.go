@@ -19,7 +19,7 @@ func (a *app) showCommand() *cobra.Command {
 		Short:             "Print the unread handovers, else the newest; marks nothing",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeEntryID,
-		RunE: inProject(func(p *project.Project, args []string) error {
+		RunE: a.reading(func(p *project.Project, args []string) error {
 			listing, here, err := a.chooseShown(p, args, all)
 			if err != nil {
 				return err

@@ -57,9 +57,13 @@ type Outcome string
 // The outcomes.
 const (
 	Unfinished Outcome = "unfinished"
+	Unanswered Outcome = "unanswered" // only a request, after a handover that the session gave back
 	Edited     Outcome = "edited"
 	Talked     Outcome = "talked"
 )
+
+// IsOpen reports whether there is work for the next session to take over.
+func (o Outcome) IsOpen() bool { return o == Unfinished || o == Unanswered }
 
 // NewID returns the ID for a new entry.
 func NewID() string {
@@ -72,7 +76,7 @@ func NewID() string {
 func AutomaticID(sessionID string) string { return derivedID("session " + sessionID) }
 
 // VersionID returns the ID under which the entry is kept once an edit replaces it.
-func (e Entry) VersionID() string { return e.ID + derivedID(e.Body)[:versionDigits] }
+func (e Entry) VersionID() string { return e.ID + derivedID(e.Extra + e.Body)[:versionDigits] }
 
 // Ours reports whether the entry carries an ID of takeover's, as one read from a file may not.
 func (e Entry) Ours() bool { return e.span == nil || e.span.id() != "" }

@@ -76,7 +76,7 @@ func (e *Entry) set(key string, value *yamltext.Node) (err error) {
 	case "commit":
 		e.Commit = value.Value
 	case "takeover_outcome":
-		if outcome := Outcome(value.Value); outcome == Unfinished || outcome == Edited || outcome == Talked {
+		if outcome := Outcome(value.Value); outcome.IsOpen() || outcome == Edited || outcome == Talked {
 			e.Outcome = outcome
 		}
 	case "takeover_root":

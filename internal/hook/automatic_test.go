@@ -278,8 +278,8 @@ func TestStatus(t *testing.T) {
 	expect(session.ActivityEnded)
 }
 
-func TestRefusedFirstPromptDoesNotRepeatWhatItWasGiven(t *testing.T) {
-	for _, prompt := range []string{"continue", "Carry on, but use exponential back-off"} {
+func TestRefusedFirstPromptIsHandedOverWithWhatItWasGiven(t *testing.T) {
+	for prompt, want := range map[string]string{"continue": "!continue", "Change of plan: never touch billing.go": "billing.go"} {
 		w := newWorld(t)
 		w.working(request, "upload.go").kill()
 		c := w.terminal()
@@ -287,11 +287,28 @@ func TestRefusedFirstPromptDoesNotRepeatWhatItWasGiven(t *testing.T) {
 		c.log.Context(sessionStart, given)
 		c.prompt(prompt)
 		c.rateLimit()
-		if context := w.terminal().start(); strings.Count(context, "<<<end") != 1 || !strings.Contains(context, "upload.go") {
+		context := w.terminal().start()
+		if w.expect(context, want); strings.Count(context, "Goal: "+request) != 1 {
 			t.Errorf("after %q the context is\n%s", prompt, context)
 		}
 		w.expect(w.terminal().start(), "!<<<end")
 	}
+}
+
+func TestOpenTerminalCanTakeOverACrashedOne(t *testing.T) {
+	w := newWorld(t)
+	open, crashed := w.terminal(), w.working(request, "upload.go")
+	open.start()
+	crashed.reply("Done.")
+	crashed.prompt("Now do the slow refactoring")
+	crashed.log.Edit("slow.go")
+	crashed.send(Input{Event: notification, NotificationType: "auth_success"})
+	crashed.kill()
+	out := open.prompt("/takeover")
+	w.expect(out.Specific.AdditionalContext, "slow.go")
+	w.expect(out.SystemMessage, "Latest request: Now do the slow refactoring")
+	open.reply("I see.")
+	w.expect(w.terminal().start(), "!slow.go")
 }
 
 func TestWorkStaysOnTheBranchWhereItWasDone(t *testing.T) {

@@ -319,3 +319,13 @@ func TestFileThatWasAllReadIsReadAgainOnceItChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestRenamedBranchIsTheSameBranch(t *testing.T) {
+	w := newWorld(t)
+	c := w.terminal()
+	c.start()
+	c.turn("/handover", handoverReply)
+	c.end("other")
+	w.git("branch", "-m", "trunk")
+	w.expect(w.terminal().start(), "fix the lexer")
+}

@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (p *Project) copyToArchive(entries []handover.Entry, durability safefile.Du
 	for _, entry := range entries {
 		entry, _ = brief.CleanEntry(entry)
 		entry.Read, entry.Root = true, p.Root // only the file's flag counts
-		if old, err := archive.get(entry.ID); err == nil && text.OneLine(old.Body) != text.OneLine(entry.Body) {
+		if old, err := archive.get(entry.ID); err == nil && wordsOf(old) != wordsOf(entry) {
 			old.ID, durability = old.VersionID(), safefile.Durable
 			if err := archive.put(old); err != nil {
 				return err
@@ -61,9 +60,11 @@ func (s shelf) isCurrent(entry handover.Entry) bool {
 		return entry.Body == "" || s.has(entry.ID)
 	}
 	stored, _ := safefile.ReadLimited(s.path(entry.ID, entryExtension), handover.MaxFileBytes)
-	_, body, _ := bytes.Cut(stored, []byte("\n---\n"))
-	return string(bytes.Trim(body, "\n")) == entry.Body
+	keys, body, _ := bytes.Cut(stored, []byte("\n---\n"))
+	return string(bytes.Trim(body, "\n")) == entry.Body && bytes.HasSuffix(keys, []byte(strings.TrimSuffix(entry.Extra, "\n")))
 }
+
+func wordsOf(entry handover.Entry) string { return text.OneLine(entry.Extra + entry.Body) }
 
 // droppable returns the entries that may leave the file: those that nobody has
 // edited, once their copies are safely on disk.
@@ -78,28 +79,4 @@ func (p *Project) droppable(surplus []handover.Entry) []handover.Entry {
 		i, _ := slices.BinarySearch(ids, entry.ID+"0")
 		return i < len(ids) && strings.HasPrefix(ids[i], entry.ID) || safefile.Sync(archive.path(entry.ID, entryExtension)) != nil
 	})
-}
-
-// unarchive erases every version of an entry, and returns the worktrees that it was copied from.
-func (p *Project) unarchive(entry handover.Entry) (roots []string, err error) {
-	dir, err := p.archiveDir()
-	if err != nil {
-		return nil, nil // with no state folder there is no archive
-	}
-	unlock, err := safefile.Lock(dir, p.LockWait)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	archive, prefix := shelf(dir), entry.ID
-	if !entry.Ours() { // editing such an entry changes its ID
-		prefix = ""
-	}
-	for _, id := range archive.ids(prefix) {
-		copied, _ := archive.get(id)
-		if strings.HasPrefix(id, entry.ID) || !entry.Created.IsZero() && copied.Created.Equal(entry.Created) && copied.SessionID == entry.SessionID {
-			roots, err = append(roots, copied.Root), errors.Join(err, archive.remove(id, entryExtension))
-		}
-	}
-	return roots, err
 }

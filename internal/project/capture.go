@@ -178,10 +178,6 @@ func (p *Project) store(l *ledger, facts *transcript.Facts, record *session.Reco
 	if noted {
 		item.Outcome = handover.Unfinished
 	}
-	// A lone prompt must not take the turn of the automatic entry that it gave back.
-	if gaveBack(facts, record) && slices.ContainsFunc(record.Claims, l.shelf.has) {
-		item.Outcome = handover.Talked
-	}
 	// Someone who has taken the work over should not get it again for an /exit.
 	if old, err := l.shelf.get(id); err == nil && !record.Worked {
 		item.Read = old.Read

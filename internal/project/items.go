@@ -1,6 +1,8 @@
 package project
 
 import (
+	"time"
+
 	"takeover/internal/brief"
 	"takeover/internal/handover"
 )
@@ -38,7 +40,9 @@ func (i Item) State() string {
 		return "broken"
 	case i.Read:
 		return "read"
-	case i.Kind == KindAutomatic && i.Outcome != handover.Unfinished:
+	case i.Automatic && isRunning(i.SessionID, time.Now()):
+		return "running"
+	case i.Automatic && !i.Outcome.IsOpen():
 		return "finished"
 	}
 	return "unread"

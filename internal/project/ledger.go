@@ -136,7 +136,7 @@ func (l *ledger) offer(entry handover.Entry, at time.Time) {
 	slices.SortStableFunc(l.Offers, func(a, b offer) int { return b.At.Compare(a.At) })
 	unfinished, finished := 0, 0
 	l.Offers = slices.DeleteFunc(l.Offers, func(o offer) bool {
-		if o.Outcome == handover.Unfinished {
+		if o.Outcome.IsOpen() {
 			unfinished++
 			return unfinished > maxUnfinished
 		}

@@ -98,7 +98,7 @@ func interleave(inFile, others []Item) []Item {
 func (p *Project) Waiting(self string, now time.Time) (Listing, error) {
 	listing, err := p.list((*handover.Document).Unread, func(s shelf) []string {
 		for _, o := range s.storedLedger().Offers {
-			if o.Outcome == handover.Unfinished && o.Session != self && !isRunning(o.Session, now) && s.has(o.id()) {
+			if o.Outcome.IsOpen() && o.Session != self && !isRunning(o.Session, now) && s.has(o.id()) {
 				return []string{o.id()}
 			}
 		}

@@ -21,7 +21,7 @@ func (p *Project) Mark(item Item, read bool, now time.Time) error {
 			return nil
 		}
 		item.Read, item.Root = false, ""
-		return p.add(&Written{Item: item})
+		return p.add(&Written{Item: item}, false)
 	case KindAutomatic:
 		return p.withLedger(func(l *ledger) error {
 			entry, err := l.shelf.get(item.ID)
@@ -44,7 +44,9 @@ func (p *Project) markInFile(ids []string, read bool) error {
 	return p.editFile(func(file *handover.File, change *handover.Change) error {
 		for _, id := range ids {
 			for entry := range file.WithPrefix(id) {
-				change.Mark(entry, read)
+				if entry.ID == id {
+					change.Mark(entry, read)
+				}
 			}
 		}
 		return nil

@@ -31,6 +31,8 @@ func (p *Project) entryOf(facts *transcript.Facts, record *session.Record, optio
 		entry.Branch, entry.Commit = cmp.Or(head.Branch, entry.Branch), cmp.Or(head.Commit, entry.Commit)
 	}
 	switch {
+	case gaveBack(facts, record) && stoppedMidWork(facts, record, now):
+		entry.Outcome = handover.Unanswered
 	// Nobody captures another client's log except to carry its work over.
 	case stoppedMidWork(facts, record, now), facts.HasOpenTasks(), record.Restarted, facts.Client != transcript.ClaudeCode:
 		entry.Outcome = handover.Unfinished

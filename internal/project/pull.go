@@ -27,8 +27,10 @@ func (p *Project) Describe(items []Item) {
 }
 
 // Pull delivers one entry into a running session, and claims it. With no ID it
-// takes the one that the session was pointed to, else the newest that is waiting.
+// takes, as the first prompt, the one that the session was pointed to, else the newest that is waiting.
 func (p *Project) Pull(record *session.Record, id string, now time.Time) (*Delivery, error) {
+	out := &Delivery{}
+	out.fail(p.CatchUp(now))
 	item, here, err := p.choose(record, id, now)
 	if err != nil {
 		return nil, err
@@ -39,7 +41,6 @@ func (p *Project) Pull(record *session.Record, id string, now time.Time) (*Deliv
 	if here {
 		delivered = p.surveyor().prepare(l.shelf, item)
 	}
-	out := &Delivery{}
 	out.Context, delivered.Cut = delivered.Text(now, brief.Budget)
 	out.Briefs = []Delivered{delivered}
 	record, err = session.Update(record.ID, func(r *session.Record) {
@@ -58,7 +59,7 @@ func (p *Project) choose(record *session.Record, id string, now time.Time) (item
 		return p.FindAnywhere(id)
 	}
 	if record.Offered != "" {
-		if item, err := p.Find(record.Offered); err == nil {
+		if item, err := p.Find(record.Offered); err == nil && record.Prompted.Equal(now) {
 			return item, true, nil
 		}
 	}

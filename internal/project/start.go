@@ -61,6 +61,11 @@ func (p *Project) Begin(a Arrival) *Delivery {
 		start.Previous = others.previous.ID
 	}
 	candidates := slices.Concat(writtenCandidates(file, a, start.Branch, others, out), p.lostCandidates(file, others), automaticCandidates(l, others))
+	for i, c := range candidates {
+		if c.Branch != "" && c.Branch != start.Branch && p.WasRenamed(c.Branch, start.Branch) {
+			candidates[i].Branch = start.Branch
+		}
+	}
 	composer := composer{surveyor: p.surveyor(), ledger: l, arrival: a, out: out}
 	composer.compose(session.Plan(start, candidates))
 

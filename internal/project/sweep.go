@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"takeover/internal/config"
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
 	"takeover/internal/session"
@@ -98,4 +99,23 @@ func (p *Project) recoverReply(record *session.Record, now time.Time, out *Deliv
 func isRunning(sessionID string, now time.Time) bool {
 	record, err := session.Load(sessionID)
 	return err == nil && !record.Stopped(now)
+}
+
+// CatchUp captures the sessions that died since the last start, so that a person
+// who looks after a crash finds them. It changes no flag.
+func (p *Project) CatchUp(now time.Time) (err error) {
+	dir, dirErr := p.stateDir()
+	if settings, _ := config.Load(); dirErr != nil || !settings.Capture {
+		return nil
+	}
+	for _, id := range shelf(dir).storedLedger().Sessions {
+		record, loadErr := session.Load(id)
+		if loadErr != nil || record.Root != p.Root || !record.Worked || !record.Dead(now) || len(record.Claims) > 0 && !reachedModel(record) {
+			continue
+		}
+		err = errors.Join(err, p.withLedger(func(l *ledger) error {
+			return p.settle(l, record, true, false, Patience{sweepTime, time.Second}, now)
+		}))
+	}
+	return err
 }

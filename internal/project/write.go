@@ -38,7 +38,7 @@ func (p *Project) Write(draft handover.Entry, now time.Time) (Written, error) {
 
 	// The archive comes first: whatever happens to the file, the words are kept.
 	archiveErr := p.archive(written.Entry)
-	if err := p.add(&written); err != nil {
+	if err := p.add(&written, true); err != nil {
 		if archiveErr == nil {
 			err = fmt.Errorf("%w; the text is kept, and `takeover show %s` prints it", err, written.ID)
 		}
@@ -54,7 +54,8 @@ func (p *Project) Write(draft handover.Entry, now time.Time) (Written, error) {
 	return written, nil
 }
 
-func (p *Project) add(written *Written) error {
+// add puts an entry on top. If it supersedes, its session's earlier ones are marked read.
+func (p *Project) add(written *Written, supersedes bool) error {
 	return p.editFile(func(file *handover.File, change *handover.Change) error {
 		written.Path = file.Path
 		if file.Modified.IsZero() {
@@ -67,7 +68,7 @@ func (p *Project) add(written *Written) error {
 		entries := slices.Collect(file.All())
 		var superseded []string
 		for _, older := range entries {
-			if older.SessionID == written.SessionID && older.SessionID != byHand {
+			if supersedes && older.SessionID == written.SessionID && older.SessionID != byHand {
 				change.Mark(older, true)
 				superseded = append(superseded, older.ID)
 			}

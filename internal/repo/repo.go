@@ -131,6 +131,12 @@ func isCommit(s string) bool {
 	return len(s) >= 4 && strings.Trim(s, "0123456789abcdefABCDEF") == ""
 }
 
+// WasRenamed reports whether the branch now called to was once called from.
+func (r Repo) WasRenamed(from, to string) bool {
+	reflog := readLine(filepath.Join(r.Common, "logs", "refs", "heads", to))
+	return r.InGit() && strings.Contains(reflog, "\tBranch: renamed refs/heads/"+from+" to ")
+}
+
 // HeadAt returns those parts of Head that have not changed since t.
 func (r Repo) HeadAt(t time.Time) Head {
 	unchanged := func(elem ...string) bool {

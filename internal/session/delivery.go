@@ -102,7 +102,7 @@ func (s Start) rank(c Candidate) int {
 func (s Start) follows(c Candidate) bool { return s.Previous != "" && c.SessionID == s.Previous }
 
 // turns records which "the newest" rules have had their entry.
-type turns struct{ unfinished, otherBranch, finished bool }
+type turns struct{ unfinished, unanswered, otherBranch, finished bool }
 
 // first reports whether the turn was free, and takes it.
 func first(turn *bool) bool {
@@ -144,12 +144,17 @@ func (s Start) decideAutomatic(c Candidate, taken *turns) Delivery {
 		return Nothing
 	}
 	age := s.Now.Sub(c.Created)
-	if c.Outcome != handover.Unfinished {
+	if !c.Outcome.IsOpen() {
 		worthIt := s.follows(c) || c.Outcome == handover.Edited && age < finishedFor
 		if first(&taken.finished) && worthIt {
 			return PointFinished
 		}
 		return Nothing
+	}
+	// A lone request goes with the entry that it answered, not in its place.
+	turn := &taken.unfinished
+	if c.Outcome == handover.Unanswered {
+		turn = &taken.unanswered
 	}
 	switch {
 	case age >= UnfinishedFor && !s.follows(c):
@@ -157,7 +162,7 @@ func (s Start) decideAutomatic(c Candidate, taken *turns) Delivery {
 		if first(&taken.otherBranch) {
 			return PointOtherBranch
 		}
-	case !first(&taken.unfinished):
+	case !first(turn):
 	case s.Source == Clear && !s.follows(c):
 		return PointElsewhere
 	default:

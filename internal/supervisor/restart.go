@@ -69,7 +69,8 @@ func (s *Supervisor) endByForce(c *child, how *control.Restart) error {
 }
 
 func (s *Supervisor) endGracefully(c *child, how *control.Restart) error {
-	if !s.steering.TryLock() {
+	// A message holds the lock until the prompt box clears, which a quick answer can outrun.
+	if !s.steering.TryLock() && !c.await(enterWait+idleGrace, s.steering.TryLock) {
 		return errors.New("a restart or a message is under way, so nothing was changed; try again, or force the restart")
 	}
 	defer s.steering.Unlock()
