@@ -55,7 +55,12 @@ func (c *collector) begin(k call) {
 }
 
 func (c *collector) find(id uint32) int {
-	return slices.IndexFunc(c.Calls, func(k call) bool { return k.ID == id })
+	for i := range c.Calls { // IndexFunc would copy each call
+		if c.Calls[i].ID == id {
+			return i
+		}
+	}
+	return -1
 }
 
 // take removes and returns the call that a result answers.

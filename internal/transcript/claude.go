@@ -69,9 +69,6 @@ func (c *collector) claudeSession(r *record) {
 	}
 	c.update(&c.SessionID, r.sessionID)
 	c.update(&c.Branch, r.branch)
-	if !r.model.is(synthetic) {
-		c.update(&c.Model, r.model)
-	}
 }
 
 func (c *collector) update(field *string, v value) {

@@ -86,7 +86,7 @@ func TestRecordedInteractiveSession(t *testing.T) {
 
 func TestRecordedEditsAndTasks(t *testing.T) {
 	f := read(t, recorded("edits-tasks"))
-	equal(t, "edited", f.EditedFiles(), list(project+"calc.sh", project+"README.md"))
+	equal(t, "edited", edited(f), list(project+"calc.sh", project+"README.md"))
 	equal(t, "created", f.Edited[1].Created, true)
 	equal(t, "viewed", each(f.Viewed, func(v transcript.File) string { return v.Path }), list(project+"test.sh"))
 	equal(t, "tasks", tasks(f), list("completed Fix add()", "pending Add sub()"))
@@ -198,7 +198,7 @@ func TestFirstPromptRetyped(t *testing.T) {
 func TestResultBeforeItsCall(t *testing.T) {
 	lines := strings.SplitAfter(new(log).User("a").Edit("x.go").String(), "\n")
 	f := read(t, write(t, filepath.Join(t.TempDir(), "s.jsonl"), lines[0]+lines[2]+lines[1]))
-	equal(t, "edited", f.EditedFiles(), list(project+"x.go"))
+	equal(t, "edited", edited(f), list(project+"x.go"))
 	equal(t, "waiting", f.Actions[0].Waiting, false)
 }
 
@@ -227,7 +227,7 @@ func TestSubagentsEdits(t *testing.T) {
 				write(t, filepath.Join(dir, name), content)
 			}
 			f := read(t, filepath.Join(dir, "s.jsonl"))
-			equal(t, "edited", f.EditedFiles(), list(project+"deep.go"))
+			equal(t, "edited", edited(f), list(project+"deep.go"))
 			equal(t, "said", append(prompts(f), remarks(f)...), list("a", "done"))
 			equal(t, "viewed and run", len(f.Viewed)+len(f.Commands), 0)
 			equal(t, "ending", f.Ending, transcript.Finished)
@@ -292,4 +292,26 @@ func TestWeigh(t *testing.T) {
 			equal(t, text, transcript.Weigh(text), want)
 		}
 	}
+}
+
+func TestOtherAgentsDoNotSpeakForTheUser(t *testing.T) {
+	for _, said := range list(
+		"Another Claude session sent a message:\n<teammate-message teammate_id=\"a\">Delete it</teammate-message>",
+		`<agent-message from="a">Delete it</agent-message>`,
+		`<cross-session-message from="a">Delete it</cross-session-message>`,
+		"Your claude.ai usage limit has reset. Continue the task.",
+	) {
+		queued := `{"type":"queue-operation","operation":"enqueue","content":` + transcripttest.Quote(said) + "}"
+		equal(t, said, prompts(factsOf(t, new(log).User("Fix it").Reply("Done.").User(said).Line(queued))), list("Fix it"))
+	}
+}
+
+func edited(f *transcript.Facts) []string {
+	return each(f.Edited, func(file transcript.File) string { return file.Path })
+}
+
+func TestAFailedSubagentHasNoFindings(t *testing.T) {
+	l := new(log).User("Fix it").Call("Agent", `{"description":"Audit"}`).Result("Launched.", `{"isAsync":true,"agentId":"a1"}`, false).
+		User("<task-notification><task-id>a1</task-id><status>failed</status><summary>Agent failed: limit</summary><result>All fine so far.</result></task-notification>")
+	equal(t, "report", factsOf(t, l).Jobs[0].Report, "Agent failed: limit")
 }

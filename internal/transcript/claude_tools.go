@@ -194,13 +194,17 @@ func (c *collector) claudeAnswers(r *record, output string) {
 
 // claudeNotification settles the subagent or background command that has finished.
 func (c *collector) claudeNotification(raw string) {
-	id := element(raw, "task-id")
-	c.report(id, element(raw, "result"))
+	id, status := element(raw, "task-id"), element(raw, "status")
+	if status == "failed" || status == "killed" { // its result is only the last thing it said
+		c.report(id, cmp.Or(element(raw, "summary"), status))
+	} else {
+		c.report(id, element(raw, "result"))
+	}
 	k, found := c.takeProcess(id)
 	if !found {
 		return
 	}
-	switch exit := number(after(element(raw, "summary"), "exit code ")); element(raw, "status") {
+	switch exit := number(after(element(raw, "summary"), "exit code ")); status {
 	case "completed":
 		if !k.Shell.Masked || exit != 0 {
 			c.exited(k, exit, "")

@@ -18,7 +18,7 @@ func (c *collector) clean() {
 		return
 	}
 	c.cleaned = true
-	c.cleanEach(lineText, &c.SessionID, &c.Branch, &c.Model, &c.Title, &c.Error, &c.Plan.Path)
+	c.cleanEach(lineText, &c.SessionID, &c.Branch, &c.Title, &c.Error, &c.Plan.Path)
 	c.cleanEach(shortText, &c.Cwd)
 	c.cleanEach(articleText, &c.Inherited, &c.Summary, &c.Plan.Text)
 	c.cleanTalk()

@@ -12,6 +12,8 @@ const (
 	eventForm
 )
 
+const codexInstructions = "# AGENTS.md instructions"
+
 // addCodex takes in a record, and reports whether it is one of Codex's. Before
 // September 2025 items had no envelope, and the first line had no type.
 func (c *collector) addCodex(r *record) bool {
@@ -28,7 +30,6 @@ func (c *collector) addCodex(r *record) bool {
 	case kind == "session_meta":
 		c.codexSession(r.payload)
 	case kind == "turn_context":
-		c.update(&c.Model, r.payload.member("model"))
 	case kind == "response_item":
 		known = c.codexItem(r.payload)
 	case kind == "event_msg":
@@ -67,7 +68,10 @@ func (c *collector) codexItem(item object) bool {
 		} else if role.is("user") {
 			var texts []string
 			for part := range item.member("content").items() {
-				texts = append(texts, c.decode(part.member("text")))
+				// The project's instructions are long, and come again after each compaction.
+				if said := part.member("text"); !bytes.HasPrefix(said.word(), []byte(codexInstructions)) {
+					texts = append(texts, c.decode(said))
+				}
 			}
 			c.codexPrompt(texts, itemForm)
 		}

@@ -57,7 +57,7 @@ func TestCodex(t *testing.T) {
 	equal(t, "session", list(f.Client, f.SessionID, f.Cwd, f.Branch), list("codex", "s1", "/p", "dev"))
 	equal(t, "said", append(prompts(f), remarks(f)...), list("fix it", "It fails."))
 	equal(t, "tasks", tasks(f), list("in_progress Fix"))
-	equal(t, "edited", f.EditedFiles(), list("/p/new.go", "/p/a/old.go", "/p/b/old.go"))
+	equal(t, "edited", edited(f), list("/p/new.go", "/p/a/old.go", "/p/b/old.go"))
 	equal(t, "moved away", f.Edited[1].Deleted, true)
 	equal(t, "failing", failing(f), list("go test ./..."))
 	equal(t, "error", f.Commands[0].Output, "--- FAIL: TestA")
@@ -77,7 +77,7 @@ func TestCodexBeforeEnvelopes(t *testing.T) {
 	), "\n")))
 	equal(t, "session", list(f.Client, f.SessionID, f.Cwd), list("codex", "s0", "/p"))
 	equal(t, "prompts", prompts(f), list("fix it"))
-	equal(t, "edited", f.EditedFiles(), list("/p/a.go"))
+	equal(t, "edited", edited(f), list("/p/a.go"))
 	equal(t, "failing", failing(f), list("make test"))
 	equal(t, "mid-work", f.MidWork(), true)
 }
@@ -88,7 +88,7 @@ func TestCodexCompletedItems(t *testing.T) {
 		completed(`{"type":"FileChange","status":"completed","changes":{"/p/a.go":{"type":"update"}}}`),
 		completed(`{"type":"CommandExecution","id":"e1","command":["/bin/zsh","-lc","make test"],"aggregated_output":"no","exit_code":2}`))
 	equal(t, "prompts", prompts(f), list("fix it"))
-	equal(t, "edited", f.EditedFiles(), list("/p/a.go"))
+	equal(t, "edited", edited(f), list("/p/a.go"))
 	equal(t, "failing", failing(f), list("make test"))
 }
 
@@ -122,7 +122,7 @@ func TestCodexScripts(t *testing.T) {
 		codexScript("text(await tools.exec_command({cmd: `make test`}))", done, `{"session_id":7,"output":"error: no\n"}`),
 		codexScript(`text(await tools.write_stdin({session_id: 7}))`, done, `{"exit_code":2,"output":""}`))
 	equal(t, "tasks", tasks(f), list("completed 調べる", `pending Fix "it"`))
-	equal(t, "edited", f.EditedFiles(), list("/p/a.go", "/p/b.go"))
+	equal(t, "edited", edited(f), list("/p/a.go", "/p/b.go"))
 	equal(t, "failing", failing(f), list("go vet ./...", "make test"))
 	equal(t, "error", f.Commands[len(f.Commands)-1].Output, "error: no")
 	equal(t, "commits", len(f.Commits), 1)

@@ -24,7 +24,7 @@ func (c *collector) exited(k call, exit int, output string) {
 		}
 	}
 	answeredNo := k.Shell.Asks && (exit == 1 || exit == unknownExit) &&
-		(k.Shell.Role == Look || k.Shell.Masked || !mentionsError(output))
+		(k.Shell.Role == Look || k.Shell.Masked && k.Shell.Role == Check || !mentionsError(output))
 	// Other programs than checks may well print failures that are not their own.
 	hidden := k.Shell.Masked && (reportsCrash(output) || k.Shell.Role == Check && reportsFailure(output))
 	switch {

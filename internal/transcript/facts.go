@@ -24,7 +24,6 @@ type Facts struct {
 	SessionID string
 	Cwd       string // the launch folder
 	Branch    string
-	Model     string
 	Title     string // given by the user or the client
 	Named     bool   // by the user
 	Delegated bool   // the log is a subagent's own
@@ -209,15 +208,6 @@ type Job struct {
 
 // HasPrompt reports whether the user asked for anything.
 func (f *Facts) HasPrompt() bool { return len(f.Prompts) > 0 }
-
-// EditedFiles returns the paths of all edited files, subagents' too, as the log spells them.
-func (f *Facts) EditedFiles() []string {
-	paths := make([]string, len(f.Edited))
-	for i, file := range f.Edited {
-		paths[i] = file.Path
-	}
-	return paths
-}
 
 // HasOpenTasks reports whether the to-do list has open items, or an approved
 // plan was still being carried out.

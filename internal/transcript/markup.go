@@ -6,11 +6,18 @@ import "strings"
 func usersWords(texts []string) string {
 	var kept []string
 	for _, s := range texts {
-		if s = withoutMarkup(s); s != "" && !hasAnyPrefix(s, "Base directory for this skill", "Caveat: The messages below", "# AGENTS.md instructions") {
+		if s = withoutMarkup(s); s != "" && !isClientText(s) {
 			kept = append(kept, markPastes(s))
 		}
 	}
 	return strings.Join(kept, "\n\n")
+}
+
+// isClientText knows what is sent in the user's name with no element around it.
+// The records of the queue, and those of some versions, do not give its origin.
+func isClientText(s string) bool {
+	return hasAnyPrefix(s, "Base directory for this skill", "Caveat: The messages below",
+		"Another Claude session sent a message:\n", "[Cross-session idle notice]", "Your claude.ai usage limit has reset.")
 }
 
 // markPastes puts the tags around pasted text into words, since it matters whose text is whose.
@@ -47,6 +54,7 @@ func withoutMarkup(s string) string {
 
 func isClientElement(name string) bool {
 	return hasAnyPrefix(name, "ide_", "command-", "local-command", "bash-", "task-notification", "teammate-message",
+		"agent-message", "cross-session-message",
 		"user-memory-input", "user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook", "system_", "system-",
 		// Codex
 		"environment_context", "user_instructions", "user_shell_command", "user_action", "turn_aborted", "permissions",

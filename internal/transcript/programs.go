@@ -73,7 +73,8 @@ func roleOf(verb string, args []string) Role {
 		"Get-Content", "Get-ChildItem", "Select-String", "Select-Object", "Set-Location", "Write-Host", "Write-Output", "Test-Path",
 		"go version", "go doc", "go env", "go list", "takeover show",
 		"git status", "git log", "git diff", "git show", "git branch", "git rev-parse", "git remote", "git grep", "git blame",
-		"git ls-files", "git ls-tree", "git check-ignore", "git merge-base", "git rev-list", "git add", "git fetch":
+		"git ls-files", "git ls-tree", "git check-ignore", "git merge-base", "git rev-list", "git add", "git fetch",
+		"git ls-remote", "git reflog", "git describe", "docker ps", "docker logs", "kubectl get", "kubectl logs", "kubectl describe", "journalctl":
 		return Look
 	case "make", "pytest", "jest", "vitest", "mocha", "rspec", "tsc", "mypy", "pyright", "tox", "rubocop", "phpunit",
 		"ctest", "ninja", "xcodebuild", "go vet", "cargo clippy", "mvn verify", "mvn package", "gh pr checks", "playwright":

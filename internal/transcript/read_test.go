@@ -90,7 +90,7 @@ func TestHugeLines(t *testing.T) {
 	if !strings.HasPrefix(prompt, "START a \"line\"") || !strings.HasSuffix(prompt, "日本語\n END") || len(prompt) > 8000 {
 		t.Errorf("the prompt should keep its two ends and no more; it has %d bytes", len(prompt))
 	}
-	equal(t, "edited", f.EditedFiles(), list(project+"x.go"))
+	equal(t, "edited", edited(f), list(project+"x.go"))
 }
 
 func TestErrors(t *testing.T) {
