@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // The client's default mode has the API approve tools, which a script cannot do. A later flag overrides this one.
@@ -121,6 +122,9 @@ func (term *Terminal) TypeAhead(line string) {
 	term.w.Eventually("the line to be queued", func() bool { return strings.Count(term.Transcript(), record) > before })
 }
 
+// unreportedTurn is how long Ask waits when a turn was too short for the client ever to report itself busy.
+const unreportedTurn = 2 * time.Second
+
 // Ask submits a prompt, or a command that calls the model, and waits for the
 // turn to end. It returns the turn's first request.
 func (term *Terminal) Ask(line string) Request {
@@ -128,8 +132,13 @@ func (term *Terminal) Ask(line string) Request {
 	term.WaitIdle()
 	idleSince, before := term.Session().Since, len(term.w.Model.Requests())
 	term.Submit(line)
+	lastBusy := time.Now()
 	term.waitForSession(fmt.Sprintf("the turn %q to end", line), func(s Session) bool {
-		return s.Status == "idle" && s.Since != idleSince && len(term.w.Model.Requests()) > before
+		if s.Status != "idle" || len(term.w.Model.Requests()) == before || term.Shows("esc to interrupt") {
+			lastBusy = time.Now()
+			return false
+		}
+		return s.Since != idleSince || time.Since(lastBusy) > unreportedTurn
 	})
 	return term.w.Model.Requests()[before]
 }
