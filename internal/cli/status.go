@@ -35,8 +35,7 @@ func (a *app) statusCommand() *cobra.Command {
 			for _, status := range statuses {
 				rows = append(rows, a.statusRow(status))
 			}
-			a.printColumns(rows)
-			return nil
+			return a.printColumns(rows)
 		},
 	}
 	addJSON(cmd, &asJSON)

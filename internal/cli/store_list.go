@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"fmt"
 	"reflect"
 	"strings"
 
-	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
 	"takeover/internal/store"
@@ -72,36 +69,4 @@ func (a *app) findHandoffs(phrase string) ([]store.Match, error) {
 		return nil, err
 	}
 	return store.Find(h.Service, phrase)
-}
-
-// printTable prints rows under the first. Only the last column may hold
-// text that is not ASCII; it is cut to fit a terminal.
-func (a *app) printTable(rows [][]string, whenEmpty string) error {
-	if len(rows) == 1 {
-		a.note("%s", whenEmpty)
-		return nil
-	}
-	const narrowestLast = 20
-	widths := make([]int, len(rows[0])-1)
-	for _, row := range rows {
-		for i := range widths {
-			widths[i] = max(widths[i], len(row[i]))
-		}
-	}
-	out, screen := bufio.NewWriter(a.stdout), a.width()
-	for n, row := range rows {
-		var line []byte
-		for i, width := range widths {
-			line = fmt.Appendf(line, "%-*s  ", width, text.Printable(row[i]))
-		}
-		last := cell(row[len(widths)])
-		if screen > 0 {
-			last = clipRow(last, max(screen-len(line), narrowestLast))
-		}
-		if line = append(line, last...); n == 0 {
-			line = []byte(paint(string(line), color.Faint))
-		}
-		_, _ = out.Write(append(line, '\n')) // Flush reports the error
-	}
-	return out.Flush()
 }
