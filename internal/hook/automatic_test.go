@@ -342,3 +342,15 @@ func TestNoNudgeOnTheFillFromBeforeACompaction(t *testing.T) {
 	c.send(Input{Event: sessionStart, Source: "compact"})
 	w.expectSilence(c.send(Input{Event: stop}))
 }
+
+func TestPruningNeedsNoSessionEnd(t *testing.T) {
+	w := newWorld(t)
+	old := filepath.Join(w.home, "state", "sessions", "old.jsonl")
+	w.write(old, "")
+	w.must(os.Chtimes(old, time.Time{}, time.Now().AddDate(0, -2, 0)))
+	w.working(request, "upload.go").kill()
+	w.expect(w.terminal().start(), "upload.go")
+	if _, err := os.Stat(old); err == nil {
+		t.Error("the old record was kept")
+	}
+}

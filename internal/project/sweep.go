@@ -59,6 +59,10 @@ func (p *Project) sweep(l *ledger, a Arrival, out *Delivery) census {
 			kept = append(kept, id)
 		}
 	}
+	// Pruning is SessionEnd's job, which a killed session never reaches.
+	if slices.ContainsFunc(found.stopped, func(r *session.Record) bool { return r.State != session.Ended }) {
+		Prune(a.Now)
+	}
 	if !slices.Equal(kept, listed) {
 		l.Sessions, l.changed = kept, true
 	}
