@@ -45,10 +45,9 @@ The log holds no prompt, reply or tool input.`,
 }
 
 func (a *app) printEvent(e events.Event) {
-	clean := func(s string) string { return text.OneLine(text.Printable(s)) }
-	what := strings.TrimSpace(clean(e.Name) + "  " + clean(e.Detail()))
+	what := strings.TrimSpace(cell(e.Name) + "  " + cell(e.Detail()))
 	if e.Error != "" {
 		what = paint(what, color.FgRed)
 	}
-	a.printf("%s  %-8.8s  %s  %s\n", paint(e.Time().Format(time.DateTime), color.Faint), clean(e.SessionID), clean(filepath.Base(e.Cwd)), what)
+	a.printf("%s  %-8.8s  %s  %s\n", paint(e.Time().Format(time.DateTime), color.Faint), cell(e.SessionID), cell(filepath.Base(e.Cwd)), what)
 }

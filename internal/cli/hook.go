@@ -88,9 +88,7 @@ func (a *app) startByHand() error {
 	for _, pointer := range delivery.Pointers {
 		a.printf("📎 %s (%s): takeover show %s\n", pointer.Title(), pointer.Why, pointer.ID)
 	}
-	for _, notice := range delivery.Notices {
-		a.note("%s", notice)
-	}
+	a.noteAll(delivery.Notices)
 	for _, failure := range delivery.Failures {
 		a.note("%v", failure)
 	}

@@ -77,7 +77,7 @@ func (a *app) connect(ctx context.Context, h *handoffs) (err error) {
 
 // withStore gives cmd its --json flag and makes run its work.
 func (a *app) withStore(cmd *cobra.Command, run func(h handoffs, args []string) error) *cobra.Command {
-	cmd.Flags().Bool("json", false, "print JSON")
+	addJSON(cmd, new(bool))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		h, err := a.storeSettings(cmd)
 		if err == nil {

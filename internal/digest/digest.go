@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"takeover/internal/handover"
+	"takeover/internal/text"
 	"takeover/internal/transcript"
 )
 
@@ -28,11 +29,16 @@ type note struct {
 	layout
 	*transcript.Facts
 	Options
+
+	inheritedTitle string
+	inherited      []inheritedLine
 }
 
 func newNote(f *transcript.Facts, o Options) *note {
 	o.Root = rootFor(o.Root, f.Cwd)
-	return &note{Facts: f, Options: o}
+	n := &note{Facts: f, Options: o}
+	n.inheritedTitle, n.inherited = n.inheritedLines()
+	return n
 }
 
 // Entry returns the body of an automatic entry: a title and the sections that have content.
@@ -61,8 +67,8 @@ func Entry(f *transcript.Facts, o Options) string {
 // Supplement returns what a handover written at since does not say: facts it
 // lacks, and what happened after it. With nothing to add, it returns "".
 func Supplement(f *transcript.Facts, written string, since time.Time, o Options) string {
-	flat := strings.Join(strings.Fields(written), " ")
-	said := func(s string) bool { return strings.Contains(flat, strings.Join(strings.Fields(s), " ")) }
+	flat := text.OneLine(written)
+	said := func(s string) bool { return strings.Contains(flat, text.OneLine(s)) }
 	earlier := func(m transcript.Moment) bool { return !m.Time.After(since) }
 
 	rest := *f

@@ -55,7 +55,7 @@ func (n *note) goalIsPlan() bool {
 }
 
 func (n *note) title() string {
-	title := n.inheritedTitle()
+	title := n.inheritedTitle
 	if n.Named || n.goalPrompt() <= 0 || n.Prompts[0].Weight < transcript.Request { // else the client titled the small talk
 		title = cmp.Or(title, n.Title)
 	}

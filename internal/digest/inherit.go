@@ -71,25 +71,19 @@ func goalIn(line string) (goal string, ok bool) {
 }
 
 func (n *note) inheritedGoal() string {
-	title, lines := n.inheritedLines()
-	for _, l := range lines {
+	for _, l := range n.inherited {
 		if goal, ok := goalIn(l.text); ok {
-			return cmp.Or(goal, title)
+			return cmp.Or(goal, n.inheritedTitle)
 		}
 	}
-	return title
-}
-
-func (n *note) inheritedTitle() string {
-	title, _ := n.inheritedLines()
-	return title
+	return n.inheritedTitle
 }
 
 // carryOver keeps what was open in the inherited handover, until a session does
 // enough work to speak for itself. Lines keep their sections and lose their
 // subheadings, so that a chain of sessions does not nest.
 func (n *note) carryOver() {
-	_, lines := n.inheritedLines()
+	lines := n.inherited
 	superseded := len(n.Commits) > 0 || len(n.Edited) >= fewEdits || len(n.Edited) > 0 && !n.MidWork()
 	var to *block
 	first := rules

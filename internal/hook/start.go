@@ -84,6 +84,6 @@ func exposeProgram() error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(file, "export PATH=\"$PATH\":'%s'\n", strings.ReplaceAll(dir, "'", `'\''`))
+	_, err = fmt.Fprintf(file, "export PATH=\"$PATH\":%s\n", install.ShellQuote(dir))
 	return cmp.Or(err, file.Close())
 }

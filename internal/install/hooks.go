@@ -52,7 +52,7 @@ type Handler struct {
 func (h Hook) handler(program string, c client) Handler {
 	handler := Handler{Type: "command", Command: program, Args: []string{h.Command}, Timeout: float64(h.Timeout)}
 	if !c.runsWithoutShell() {
-		handler.Command, handler.Args = shellQuote(program)+" "+h.Command, nil
+		handler.Command, handler.Args = ShellQuote(program)+" "+h.Command, nil
 	}
 	return handler
 }
@@ -73,7 +73,8 @@ func (h Handler) program() string {
 	return words[0]
 }
 
-func shellQuote(word string) string {
+// ShellQuote spells word so that a POSIX shell reads it as one word.
+func ShellQuote(word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:+"
 	if strings.Trim(word, plain) == "" {
 		return word

@@ -179,7 +179,8 @@ func (p *Project) store(l *ledger, facts *transcript.Facts, record *session.Reco
 		item.Outcome = handover.Unfinished
 	}
 	// Someone who has taken the work over should not get it again for an /exit.
-	if old, err := l.shelf.get(id); err == nil && !record.Worked {
+	if !record.Worked {
+		old, _ := l.shelf.get(id) // a missing one is unread
 		item.Read = old.Read
 	}
 	if written, ok := p.writtenBy(record); ok {

@@ -40,7 +40,10 @@ func (p *Project) Recap(record *session.Record, capture bool, patience Patience)
 		handovers = append(handovers, brief.New(written, false))
 	}
 	for _, id := range slices.Backward(record.Began) {
-		if item, _, err := p.FindAnywhere(id); err == nil && len(handovers) < 2 && id != record.Wrote && id != handover.AutomaticID(record.ID) {
+		if len(handovers) >= 2 || id == record.Wrote || id == handover.AutomaticID(record.ID) {
+			continue
+		}
+		if item, _, err := p.FindAnywhere(id); err == nil {
 			handovers = append(handovers, item.Brief)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"takeover/internal/brief"
 	"takeover/internal/handover"
+	"takeover/internal/redact"
 	"takeover/internal/safefile"
 	"takeover/internal/session"
 	"takeover/internal/text"
@@ -71,7 +72,7 @@ func (c *composer) compose(decisions []session.Decision) {
 	for _, d := range decisions {
 		if d.Delivery == session.InFull {
 			full = append(full, d)
-		} else if !c.ledger.wasPointed(d) || c.arrival.ByHand {
+		} else if c.isNews(d) {
 			pointers = append(pointers, d)
 		}
 	}
@@ -90,6 +91,11 @@ func (c *composer) compose(decisions []session.Decision) {
 		}
 	}
 	c.point(append(left, pointers...))
+}
+
+// isNews reports whether a pointer is worth giving. A person who asks gets it again.
+func (c *composer) isNews(d session.Decision) bool {
+	return c.arrival.ByHand || !c.ledger.wasPointed(d)
 }
 
 // deliver reports whether the entry was dealt with: delivered, or found missing.
@@ -136,7 +142,7 @@ func (c *composer) load(d session.Decision) (handover.Entry, bool) {
 
 func (c *composer) point(decisions []session.Decision) {
 	for _, d := range decisions {
-		if c.ledger.wasPointed(d) && !c.arrival.ByHand {
+		if !c.isNews(d) {
 			continue
 		}
 		if len(c.out.Pointers) == maxPointers {
@@ -183,7 +189,7 @@ func (s *surveyor) prepare(automatics shelf, item Item) Delivered {
 		delivered.unread = []string{item.ID}
 	}
 	if item.Automatic { // nobody was there to tell when it was captured
-		delivered.Secrets = strings.Count(item.Body, "[REDACTED:")
+		delivered.Secrets = redact.Markers(item.Body)
 	}
 	id := handover.AutomaticID(item.SessionID)
 	if after, err := safefile.ReadLimited(automatics.path(id, afterExtension), maxSideFile); err == nil {

@@ -20,8 +20,8 @@ func (p *Project) Forget(item Item) error {
 		}
 	}
 	// Otherwise the session's next hook would capture it again.
-	if _, err := session.Load(item.SessionID); err == nil && item.Automatic {
-		if _, err := session.Update(item.SessionID, func(r *session.Record) { r.Forgotten = true }); err != nil {
+	if item.Automatic {
+		if err := session.UpdateKnown(item.SessionID, func(r *session.Record) { r.Forgotten = true }); err != nil {
 			return err
 		}
 	}

@@ -57,12 +57,11 @@ func stoppedMidWork(facts *transcript.Facts, record *session.Record, now time.Ti
 
 func (p *Project) digestOptions(facts *transcript.Facts, record *session.Record, gitWait time.Duration) digest.Options {
 	options := digest.Options{Root: p.Root, Budget: brief.BodyBudget, Stopped: whyStopped(record)}
-	if launched, err := repo.Find(facts.Cwd); record.Root == "" && (err != nil || facts.Cwd == "" || launched.Root != p.Root) {
-		// The transcript is from elsewhere, so this worktree's changes are not its own.
-		if options.Root = facts.Cwd; err == nil && facts.Cwd != "" {
-			options.Root = launched.Root
-		}
-		return options
+	if record.Root == "" {
+		options.Root = launchRoot(facts)
+	}
+	if options.Root != p.Root {
+		return options // the transcript is from elsewhere, so this worktree's changes are not its own
 	}
 	dirty, _ := p.Dirty(gitWait) // the entry is still good without these
 	began := facts.Started
@@ -79,6 +78,14 @@ func (p *Project) digestOptions(facts *transcript.Facts, record *session.Record,
 	return options
 }
 
+// launchRoot returns the project that a transcript says it is from, which may not be on this machine.
+func launchRoot(facts *transcript.Facts) string {
+	if launched, err := repo.Find(facts.Cwd); err == nil && facts.Cwd != "" {
+		return launched.Root
+	}
+	return facts.Cwd
+}
+
 // whyStopped gives what the hooks know and the transcript cannot.
 func whyStopped(record *session.Record) string {
 	switch {
@@ -88,10 +95,10 @@ func whyStopped(record *session.Record) string {
 		return "an API failure (" + record.Failure + ")"
 	case record.Restarted:
 		return "it was restarted as a new conversation"
-	case record.State == session.Waiting && record.Dead(time.Now()):
+	case !record.Dead(time.Now()):
+		return ""
+	case record.State == session.Waiting:
 		return "the client was killed after asking for permission, so its last step may never have run"
-	case record.Dead(time.Now()):
-		return "the client was killed or crashed"
 	}
-	return ""
+	return "the client was killed or crashed"
 }

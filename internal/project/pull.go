@@ -58,8 +58,8 @@ func (p *Project) choose(record *session.Record, id string, now time.Time) (item
 	if id != "" {
 		return p.FindAnywhere(id)
 	}
-	if record.Offered != "" {
-		if item, err := p.Find(record.Offered); err == nil && record.Prompted.Equal(now) {
+	if record.Offered != "" && record.Prompted.Equal(now) {
+		if item, err := p.Find(record.Offered); err == nil {
 			return item, true, nil
 		}
 	}

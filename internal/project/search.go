@@ -22,16 +22,20 @@ func (p *Project) Search(query string) (matches []Match, problems []string) {
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
-	return matchesIn(listing.Items, p.Root, query), listing.Problems
+	phrase := text.NewPhrase(query)
+	for _, item := range listing.Items {
+		matches = appendMatch(matches, item, p.Root, phrase)
+	}
+	return matches, listing.Problems
 }
 
 // SearchAll is Search in every project that takeover has seen, gone ones too.
 func (p *Project) SearchAll(query string) (matches []Match, problems []string) {
-	seen := map[string]bool{}
+	seen, phrase := map[string]bool{}, text.NewPhrase(query)
 	add := func(listing Listing, name string) {
 		for _, item := range listing.Items {
 			if !seen[item.ID] {
-				matches, seen[item.ID] = append(matches, matchesIn([]Item{item}, cmp.Or(item.Root, name), query)...), true
+				matches, seen[item.ID] = appendMatch(matches, item, cmp.Or(item.Root, name), phrase), true
 			}
 		}
 		problems = append(problems, listing.Problems...)
@@ -56,13 +60,10 @@ func (p *Project) SearchAll(query string) (matches []Match, problems []string) {
 	return matches, slices.Compact(problems)
 }
 
-func matchesIn(items []Item, project, query string) []Match {
-	var matches []Match
-	phrase := text.NewPhrase(query)
-	for _, item := range items {
-		if line := phrase.Excerpt(item.Body); line != "" {
-			matches = append(matches, Match{item, project, line})
-		}
+// appendMatch adds item to matches if it holds phrase.
+func appendMatch(matches []Match, item Item, project string, phrase text.Phrase) []Match {
+	if line := phrase.Excerpt(item.Body); line != "" {
+		return append(matches, Match{item, project, line})
 	}
 	return matches
 }

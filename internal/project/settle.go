@@ -43,7 +43,7 @@ func (p *Project) settle(l *ledger, record *session.Record, capture, final bool,
 		if r.Since.After(record.Since) {
 			return // it has come back to life meanwhile
 		}
-		if r.State == session.Ended || record.State == session.Ended {
+		if record.State == session.Ended {
 			r.State = session.Ended
 		}
 		if !release && !r.Released {

@@ -47,10 +47,8 @@ func (p *Project) Write(draft handover.Entry, now time.Time) (Written, error) {
 	if archiveErr != nil {
 		written.Warning = fmt.Errorf("no copy was archived: %w", archiveErr)
 	}
-	if _, err := session.Load(written.SessionID); err == nil {
-		_, err = session.Update(written.SessionID, func(r *session.Record) { r.Wrote, r.Covered = written.ID, true })
-		written.Warning = errors.Join(written.Warning, err)
-	}
+	recordErr := session.UpdateKnown(written.SessionID, func(r *session.Record) { r.Wrote, r.Covered = written.ID, true })
+	written.Warning = errors.Join(written.Warning, recordErr)
 	return written, nil
 }
 

@@ -78,3 +78,6 @@ func markerLength(s string) int {
 	}
 	return end + 1
 }
+
+// Markers counts the secrets that were taken out of s earlier.
+func Markers(s string) int { return strings.Count(s, markerOpen) }

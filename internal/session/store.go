@@ -76,6 +76,15 @@ func Update(id string, change func(*Record)) (*Record, error) {
 	return record, safefile.WriteJournal(path, record)
 }
 
+// UpdateKnown is Update for a session that hooks have seen. Any other gets no record.
+func UpdateKnown(id string, change func(*Record)) error {
+	if _, err := Load(id); err != nil {
+		return nil
+	}
+	_, err := Update(id, change)
+	return err
+}
+
 // MarkRestarted notes that a session was ended to start a new conversation in
 // its place, which should get its automatic entry in full.
 func MarkRestarted(id string) error {

@@ -67,7 +67,7 @@ func (b *Bridge) Hook(hook control.Hook) {
 		}
 	case "SessionEnd":
 		b.abandonTurn()
-		if e.Reason != "clear" && e.Reason != "resume" { // the start that follows says it better
+		if e.EndsClient() { // otherwise the start that follows says it better
 			b.setEnded(true)
 			b.announce(fmt.Sprintf("The session ended (%s).", strings.ReplaceAll(cmp.Or(e.Reason, "other"), "_", " ")))
 		}

@@ -40,8 +40,9 @@ func (b *Bridge) Permission(ctx context.Context, request control.Hook) control.D
 		buttons = append([]api.BlockElement{button(string(control.Allow), id, "Allow").WithStyle(api.StylePrimary)}, buttons...)
 	}
 	var closers []func(outcome string)
+	parts := b.prepare(message)
 	for _, to := range b.audience() {
-		closers = append(closers, b.ask(ctx, to, b.prepare(message), buttons))
+		closers = append(closers, b.ask(ctx, to, parts, buttons))
 	}
 	if request.Subagent {
 		timer := time.AfterFunc(postingWait, func() { giveUp(errNotPosted) })

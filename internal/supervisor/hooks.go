@@ -80,7 +80,7 @@ func (client *clientState) note(hook control.Hook) {
 	e := hook.Event
 	client.pid = e.PID
 	if e.Name == "SessionEnd" {
-		client.ending = e.Reason != "clear" && e.Reason != "resume"
+		client.ending = e.EndsClient()
 		return
 	}
 	client.began, client.ending = true, false

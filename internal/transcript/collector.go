@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"takeover/internal/frame"
+	"takeover/internal/handover"
 )
 
 // A collector gathers facts from records. Its methods are the events that both
@@ -183,17 +184,14 @@ func (c *collector) fail(message string) {
 func (c *collector) reply(said string) {
 	c.Tentative = false
 	said = strings.TrimSpace(said)
-	if said == "" || c.InHandoff || c.Nudged && (strings.HasPrefix(said, handoverTitle) || strings.Contains(said, "\n"+handoverTitle)) {
+	if said == "" || c.InHandoff || c.Nudged && (strings.HasPrefix(said, handover.Heading) || strings.Contains(said, "\n"+handover.Heading)) {
 		return
 	}
 	c.keepMessage(assistantRole, "", said)
 	c.Remarks = push(c.Remarks, Remark{c.now, c.hold(said)}, maxRemarks)
 }
 
-const (
-	handoverTitle = "# Session Handover"
-	handoverFrame = frame.Opening + "handover "
-)
+const handoverFrame = frame.Opening + "handover "
 
 // inherit keeps a handover that takeover delivered before the user asked for anything new.
 func (c *collector) inherit(delivered string) {
