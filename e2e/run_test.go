@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"takeover/e2e/rig"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/slack/slacktest"
 )
 
 func runWorld(t *testing.T) *rig.World {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"takeover/e2e/rig"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/slack/slacktest"
 )
 
 func TestSlackTellsOfCompactionAndClear(t *testing.T) {

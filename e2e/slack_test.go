@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"takeover/e2e/rig"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/slack/slacktest"
 )
 
 // slackWorld is the real client under `takeover run --slack`, with a Slack on loopback.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
+	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"takeover/internal/config"
 	"takeover/internal/install"
-	"takeover/internal/slack"
 	"takeover/internal/supervisor"
+	"takeover/internal/supervisor/slack"
 )
 
 // readingTime keeps a warning in view before Claude Code takes the whole screen.

@@ -16,7 +16,7 @@ import (
 	"takeover/internal/failures"
 	"takeover/internal/install"
 	"takeover/internal/project"
-	"takeover/internal/slack"
+	"takeover/internal/supervisor/slack"
 	"takeover/internal/text"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"takeover/internal/install"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/slack/slacktest"
 	"takeover/internal/testhome"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
+	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
 )
 

@@ -5,8 +5,8 @@ import (
 	"os"
 	"testing"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
+	"takeover/internal/supervisor/control"
 	"takeover/internal/testhome"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"takeover/internal/config"
-	"takeover/internal/control"
+	"takeover/internal/supervisor/control"
 )
 
 // clientState is what the hooks of the current client have told us.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"takeover/internal/control"
+	"takeover/internal/supervisor/control"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"takeover/internal/control"
 	"takeover/internal/session"
+	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/control"
+	"takeover/internal/supervisor/control"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 
 	"golang.org/x/term"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
+	"takeover/internal/supervisor/control"
 )
 
 // TestMain lets this binary play `takeover run`, its leader and Claude Code.

@@ -16,8 +16,8 @@ import (
 	"github.com/charmbracelet/x/vt"
 	"golang.org/x/term"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
+	"takeover/internal/supervisor/control"
 )
 
 // LeaderCommand is the hidden command that must call Lead with its arguments.

@@ -21,8 +21,8 @@ import (
 	"github.com/charmbracelet/x/xpty"
 	"golang.org/x/term"
 
-	"takeover/internal/control"
 	"takeover/internal/session"
+	"takeover/internal/supervisor/control"
 	"takeover/internal/testhome"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/charmbracelet/x/xpty"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/control"
+	"takeover/internal/supervisor/slack/slacktest"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"takeover/internal/control"
 	"takeover/internal/failures"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/control"
+	"takeover/internal/supervisor/slack/slacktest"
 )
 
 func TestOnlyListedUsersAreHeard(t *testing.T) {

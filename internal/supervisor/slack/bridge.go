@@ -15,9 +15,9 @@ import (
 	api "github.com/slack-go/slack"
 
 	"takeover/internal/config"
-	"takeover/internal/control"
 	"takeover/internal/failures"
 	"takeover/internal/supervisor"
+	"takeover/internal/supervisor/control"
 )
 
 const (

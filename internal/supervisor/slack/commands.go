@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/control"
 	"takeover/internal/session"
+	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	api "github.com/slack-go/slack"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
+	"takeover/internal/supervisor/control"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
-	"takeover/internal/slack/slacktest"
 	"takeover/internal/supervisor"
+	"takeover/internal/supervisor/control"
+	"takeover/internal/supervisor/slack/slacktest"
 	"takeover/internal/testhome"
 )
 

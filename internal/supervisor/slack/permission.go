@@ -11,7 +11,7 @@ import (
 	api "github.com/slack-go/slack"
 	"github.com/tidwall/gjson"
 
-	"takeover/internal/control"
+	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
 )
 

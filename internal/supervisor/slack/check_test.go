@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"takeover/internal/config"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/slack/slacktest"
 )
 
 func TestCheck(t *testing.T) {
@@ -71,7 +71,7 @@ func TestManifestAsksForTheScopesInUse(t *testing.T) {
 	var manifest struct {
 		OAuth struct{ Scopes struct{ Bot []string } } `json:"oauth_config"`
 	}
-	data, _ := os.ReadFile("../../docs/slack-manifest.json")
+	data, _ := os.ReadFile("../../../docs/slack-manifest.json")
 	if err := json.Unmarshal(data, &manifest); err != nil || !slices.Equal(manifest.OAuth.Scopes.Bot, botScopes()) {
 		t.Errorf("scopes = %v, %v", manifest.OAuth.Scopes.Bot, err)
 	}

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"takeover/internal/control"
 	"takeover/internal/events"
-	"takeover/internal/slack/slacktest"
+	"takeover/internal/supervisor/control"
+	"takeover/internal/supervisor/slack/slacktest"
 )
 
 func (f *fixture) request(ctx context.Context, input string) <-chan control.Decision {
