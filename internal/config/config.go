@@ -3,14 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"strconv"
 	"strings"
-	"syscall"
-
-	"takeover/internal/safefile"
-	"takeover/internal/text"
-	"takeover/internal/yamltext"
 )
 
 // Headless says what a session without a terminal gets.
@@ -23,97 +18,101 @@ const (
 	HeadlessOff     Headless = "off"
 )
 
-const maxFileBytes = 1 << 20
+const (
+	defaultKeepDays = 90
+	maxKeepDays     = 36500
+)
 
 // Config is config.yaml with the environment's overrides applied.
 type Config struct {
 	Capture  bool
+	Notes    bool
+	KeepDays int // how long a conversation's record outlasts its last activity
 	Nudge    bool
 	Headless Headless
 	Slack    Slack
 }
 
-// file holds values as text, so that the file and the environment take the same spellings.
-type file struct {
-	Capture  string `yaml:"capture"`
-	Nudge    string `yaml:"nudge"`
-	Headless string `yaml:"headless"`
-	Slack    Slack  `yaml:"slack"`
-}
-
 // Load reads the settings. With an error it still returns usable ones, because
-// a typo must not stop a hook from delivering.
+// a typo must not stop a hook from delivering. What cannot be read takes the
+// value that does nothing irreversible: nothing is collected, and nothing expires.
 func Load() (Config, error) {
-	f, fileErr := readFile()
-	c := Config{Headless: HeadlessPointer, Slack: f.Slack}
-	c.Slack.override()
-	var captureErr, nudgeErr, headlessErr error
-	c.Capture, captureErr = switchOf("capture", f.Capture)
-	c.Nudge, nudgeErr = switchOf("nudge", f.Nudge)
-	switch value, source := valueOf("headless", f.Headless); Headless(value) {
-	case HeadlessFull, HeadlessOff:
-		c.Headless = Headless(value)
-	case HeadlessPointer, "":
-	default:
-		headlessErr = fmt.Errorf("%s is %q; use pointer, full or off", source, value)
+	f := readFile()
+	f.slack.override()
+	c := Config{
+		Capture:  setting(f, "capture", parseOnOff, true, false),
+		Notes:    setting(f, "notes", parseOnOff, true, false),
+		KeepDays: setting(f, "keep_days", parseDays, defaultKeepDays, maxKeepDays),
+		Nudge:    setting(f, "nudge", parseOnOff, true, true),
+		Headless: setting(f, "headless", parseHeadless, HeadlessPointer, HeadlessPointer),
+		Slack:    f.slack,
 	}
-	return c, errors.Join(fileErr, captureErr, nudgeErr, headlessErr)
+	err := errors.Join(f.problems...)
+	if err != nil && len(f.cautious) > 0 {
+		err = fmt.Errorf("%w; until that is fixed, %s", err, strings.Join(f.cautious, " and "))
+	}
+	return c, err
 }
 
-func readFile() (f file, err error) {
-	path, err := File()
-	if err != nil {
-		return f, nil // without a home folder there is no file to read
+// setting returns the value of key from its variable, else from the file.
+func setting[T comparable](f *file, key string, parse func(string) (T, error), standard, cautious T) T {
+	source := "TAKEOVER_" + strings.ToUpper(key)
+	spelt := strings.TrimSpace(os.Getenv(source))
+	if spelt == "" {
+		source, spelt = key+" in config.yaml", f.values[key]
 	}
-	data, err := safefile.ReadLimited(path, maxFileBytes)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return f, nil
+	if spelt != "" {
+		value, err := parse(spelt)
+		if err == nil {
+			return value
+		}
+		f.problems = append(f.problems, fmt.Errorf("%s is %q; %w", source, spelt, err))
+	} else if !f.doubted[key] {
+		return standard
 	}
-	if err != nil {
-		return f, err
+	switch {
+	case key == "keep_days":
+		f.cautious = append(f.cautious, "no record expires")
+	case cautious != standard:
+		f.cautious = append(f.cautious, key+" is off")
 	}
-	content, err := text.Decode(data)
-	if err == nil {
-		err = yamltext.UnmarshalStrict([]byte(lowerKeys(content)), &f)
-	}
-	if err != nil {
-		return f, fmt.Errorf("%s: %w", path, err)
-	}
-	return f, nil
+	return cautious
 }
 
-// lowerKeys keeps the lines where they are, so that an error names the right one.
-func lowerKeys(content string) string {
-	var out strings.Builder
-	for line := range strings.Lines(content) {
-		colon := max(0, strings.IndexByte(line, ':'))
-		out.WriteString(strings.ToLower(line[:colon]) + line[colon:])
-	}
-	return out.String()
-}
-
-func valueOf(name, inFile string) (value, source string) {
-	variable := "TAKEOVER_" + strings.ToUpper(name)
-	if value := os.Getenv(variable); value != "" {
-		return strings.ToLower(value), variable
-	}
-	return strings.ToLower(inFile), name + " in config.yaml"
-}
-
-func switchOf(name, inFile string) (bool, error) {
-	value, source := valueOf(name, inFile)
-	return ParseSwitch(source, value, true)
-}
-
-// ParseSwitch reads the value of a setting that is on or off. An empty or bad one gives fallback.
-func ParseSwitch(name, value string, fallback bool) (bool, error) {
-	switch strings.ToLower(strings.TrimSpace(value)) {
-	case "":
-		return fallback, nil
+func parseOnOff(value string) (bool, error) {
+	switch strings.ToLower(value) {
 	case "on", "true", "yes", "1":
 		return true, nil
 	case "off", "false", "no", "0":
 		return false, nil
 	}
-	return fallback, fmt.Errorf("%s is %q; use on or off", name, value)
+	return false, errors.New("use on or off")
+}
+
+func parseDays(value string) (int, error) {
+	days, err := strconv.Atoi(value)
+	if err != nil || days < 1 || days > maxKeepDays {
+		return 0, fmt.Errorf("use a number of days from 1 to %d", maxKeepDays)
+	}
+	return days, nil
+}
+
+func parseHeadless(value string) (Headless, error) {
+	switch headless := Headless(strings.ToLower(value)); headless {
+	case HeadlessPointer, HeadlessFull, HeadlessOff:
+		return headless, nil
+	}
+	return "", errors.New("use pointer, full or off")
+}
+
+// ParseSwitch reads the value of a setting that is on or off. An empty or bad one gives fallback.
+func ParseSwitch(name, value string, fallback bool) (bool, error) {
+	if strings.TrimSpace(value) == "" {
+		return fallback, nil
+	}
+	on, err := parseOnOff(strings.TrimSpace(value))
+	if err != nil {
+		return fallback, fmt.Errorf("%s is %q; %w", name, value, err)
+	}
+	return on, nil
 }

@@ -1,5 +1,15 @@
 // Package config finds takeover's folders and reads its settings. Nothing is
 // read from a project: a cloned repository must not configure the tool.
+//
+// config.yaml is YAML with keys in any letter case. TAKEOVER_ and a key's name
+// in capitals is a variable that overrides it. These are the defaults:
+//
+//	capture: on
+//	notes: on
+//	keep_days: 90
+//	nudge: on
+//	headless: pointer
+//	slack: {team: "", users: [], bot_token: "", app_token: "", api_url: ""}
 package config
 
 import (

@@ -8,14 +8,14 @@ import (
 
 // Slack names the Slack app, and says who may steer a session through it.
 type Slack struct {
-	Team     string   `yaml:"team"`
-	Users    []string `yaml:"users"`
-	BotToken string   `yaml:"bot_token"`
-	AppToken string   `yaml:"app_token"`
-	APIURL   string   `yaml:"api_url"` // empty for slack.com
+	Team     string
+	Users    []string
+	BotToken string
+	AppToken string
+	APIURL   string // empty for slack.com
 
 	// TokenInFile means that config.yaml holds a token, and so must be private.
-	TokenInFile bool `yaml:"-"`
+	TokenInFile bool
 }
 
 // Tokens returns the secrets. A placeholder such as "none" is left out, since
