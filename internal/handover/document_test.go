@@ -222,18 +222,6 @@ func TestDates(t *testing.T) {
 	}
 }
 
-func TestFromReply(t *testing.T) {
-	const want = "# Session Handover - x\n\n```sh\nls\n```\nend"
-	for _, reply := range []string{want, "Here it is.\n\n" + want + "\n", "````markdown\n" + want + "\n````\n", strings.ReplaceAll(want, "\n", "\r\n")} {
-		if got, ok := FromReply(reply); !ok || got != want {
-			t.Errorf("%q gave %q", reply, got)
-		}
-	}
-	if got, ok := FromReply("I cannot write a Session Handover now."); ok {
-		t.Errorf("prose gave %q", got)
-	}
-}
-
 func TestTitle(t *testing.T) {
 	for body, want := range map[string]string{
 		"# Session Handover - Fix the parser":                                                   "Fix the parser",

@@ -27,6 +27,8 @@ const (
 	versionDigits = 4
 	titleLength   = 80
 
+	titleSeparators = " -–—:："
+
 	// adopted is the session of text that was in the file before any entry.
 	adopted = "before-takeover"
 )
@@ -42,6 +44,8 @@ type Entry struct {
 	Files     []string // files the body names that existed when it was written; nil if unknown
 	Outcome   Outcome  // of an automatic entry
 	Root      string   // of the worktree that an archived copy came from
+	Folder    string   // where the session was launched, from the root, with slashes; empty at the root
+	Agent     string   // the coding agent that wrote it
 	Extra     string   // YAML of the keys that are not ours
 	Body      string   // with LF line endings and no blank lines around it
 
@@ -99,7 +103,7 @@ func Title(body string) string {
 	for line := range strings.Lines(body) {
 		line = strings.TrimSpace(line)
 		if rest, ok := cutHeading(line); ok {
-			if line = strings.TrimLeft(rest, " -–—:："); strings.HasPrefix(line, "session_") {
+			if line = strings.TrimLeft(rest, titleSeparators); strings.HasPrefix(line, "session_") {
 				continue // the original format repeats the session ID here
 			}
 		} else if level := headingLevel(line); level > 2 || level == 2 && slices.Contains(Sections[:], sectionNamed(line[level:])) {
@@ -125,35 +129,6 @@ func cutHeading(line string) (rest string, ok bool) {
 		return "", false
 	}
 	return strings.TrimSpace(line[len(words):]), true
-}
-
-// FromReply finds the handover in a model's reply: from its heading to the end,
-// without a code fence that wraps all of it.
-func FromReply(reply string) (body string, ok bool) {
-	var wrapper fence
-	offset := 0
-	for line := range strings.Lines(reply) {
-		if _, ok := cutHeading(line); ok {
-			return unwrap(tidy(reply[offset:]), wrapper), true
-		}
-		if found := fenceIn(line); wrapper.length == 0 {
-			wrapper = found
-		} else if found.closes(wrapper) {
-			wrapper = fence{}
-		}
-		offset += len(line)
-	}
-	return "", false
-}
-
-func unwrap(body string, wrapper fence) string {
-	lines := strings.Split(body, "\n")
-	for i := len(lines) - 1; i > 0 && wrapper.length > 0; i-- {
-		if fenceIn(lines[i]).closes(wrapper) {
-			return tidy(strings.Join(append(lines[:i], lines[i+1:]...), "\n"))
-		}
-	}
-	return body
 }
 
 // tidy gives a body the same text however its file was saved.

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/memory"
 	"takeover/internal/safefile"
 )
 
@@ -40,7 +39,6 @@ func Load(path string) (*File, error) {
 	file := &File{Path: path}
 	if info, err := os.Stat(path); err == nil {
 		file.Modified = info.ModTime()
-		memory.ForOneRead(info.Size())
 	}
 	data, err := safefile.ReadLimited(path, MaxFileBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

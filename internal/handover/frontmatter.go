@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/adrg/frontmatter"
+	"gopkg.in/yaml.v3"
 
 	"takeover/internal/text"
-	"takeover/internal/yamltext"
 )
 
 const createdLayout = "2006-01-02T15:04:05.000Z07:00"
@@ -25,9 +25,9 @@ func (e *headerError) Error() string { return e.message }
 
 // decodeKeys fills e from the YAML between an entry's rules, as far as it can.
 func (e *Entry) decodeKeys(keys string) *headerError {
-	var document yamltext.Node
+	var document yaml.Node
 	source := strings.NewReader("---\n" + strings.TrimRight(keys, "\r\n") + "\n---\n")
-	if _, err := frontmatter.MustParse(source, &document, frontmatter.NewFormat("---", "---", yamltext.Unmarshal)); err != nil {
+	if _, err := frontmatter.MustParse(source, &document, frontmatter.NewFormat("---", "---", yaml.Unmarshal)); err != nil {
 		// The sound lines still count, or a typo would lose the branch.
 		if strings.Count(keys, "\n") > 1 {
 			for line := range strings.Lines(keys) {
@@ -54,7 +54,7 @@ func (e *Entry) decodeKeys(keys string) *headerError {
 		}
 	}
 	if len(unknown.Content) > 0 {
-		if extra, err := yamltext.Marshal(&unknown); err == nil {
+		if extra, err := yaml.Marshal(&unknown); err == nil {
 			e.Extra = string(extra)
 		}
 	}
@@ -63,7 +63,7 @@ func (e *Entry) decodeKeys(keys string) *headerError {
 
 var errUnknownKey = errors.New("unknown key")
 
-func (e *Entry) set(key string, value *yamltext.Node) (err error) {
+func (e *Entry) set(key string, value *yaml.Node) (err error) {
 	switch key {
 	case "created":
 		if value.Value != "" {
@@ -81,6 +81,10 @@ func (e *Entry) set(key string, value *yamltext.Node) (err error) {
 		}
 	case "takeover_root":
 		e.Root = value.Value
+	case "takeover_folder":
+		e.Folder = value.Value
+	case "takeover_agent":
+		e.Agent = value.Value
 	case "takeover_files":
 		e.Files = []string{}
 		for _, file := range value.Content {
@@ -126,6 +130,8 @@ func (e Entry) frontMatter() string {
 	add(keyID, scalar(e.ID))
 	add("takeover_outcome", string(e.Outcome))
 	add("takeover_root", scalar(e.Root))
+	add("takeover_folder", scalar(e.Folder))
+	add("takeover_agent", scalar(e.Agent))
 	if e.Files != nil {
 		files := make([]string, len(e.Files))
 		for i, file := range e.Files {
@@ -134,7 +140,7 @@ func (e Entry) frontMatter() string {
 		add("takeover_files", "["+strings.Join(files, ", ")+"]")
 	}
 	// Redaction can leave other keys as invalid YAML. A comment keeps their words.
-	if extra := e.Extra; extra != "" && yamltext.Unmarshal([]byte(extra), &yamltext.Node{}) != nil {
+	if extra := e.Extra; extra != "" && yaml.Unmarshal([]byte(extra), &yaml.Node{}) != nil {
 		e.Extra = "# " + text.OneLine(extra) + "\n"
 	}
 	return out.String() + e.Extra + "---\n"
@@ -145,7 +151,7 @@ func scalar(value string) string {
 	if value == "" {
 		return ""
 	}
-	spelt, err := yamltext.Marshal(value)
+	spelt, err := yaml.Marshal(value)
 	if line := strings.TrimSuffix(string(spelt), "\n"); err == nil && !strings.Contains(line, "\n") {
 		return line
 	}

@@ -53,7 +53,7 @@ func (p *Project) SaveReply(record *session.Record, asked session.Request, reply
 }
 
 func handoverIn(reply string, record *session.Record) (string, bool) {
-	if body, ok := handover.FromReply(reply); ok {
+	if body, ok := handover.FromReply(reply, true); ok {
 		return body, true
 	}
 	// The log trails: until this turn is in it, its last reply is an earlier turn's.
@@ -61,7 +61,7 @@ func handoverIn(reply string, record *session.Record) (string, bool) {
 		return "", false
 	}
 	logged, _ := transcript.LastReply(record.Transcript)
-	return handover.FromReply(logged)
+	return handover.FromReply(logged, true)
 }
 
 func savedNotice(what string, item Item) string {

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"syscall"
-
-	"takeover/internal/memory"
 )
 
 // ReadLimited reads a regular file of at most limit bytes.
@@ -25,7 +23,7 @@ func ReadLimited(path string, limit int64) ([]byte, error) {
 	case info.Size() > limit:
 		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, limit>>20)
 	}
-	content := bytes.NewBuffer(memory.Buffer(info.Size() + bytes.MinRead)[:0])
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = content.ReadFrom(file)
 	return content.Bytes(), err
 }
