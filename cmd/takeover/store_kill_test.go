@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"takeover/internal/store"
+	"takeover/internal/handoff"
 	"takeover/internal/testhome"
 )
 
@@ -59,7 +59,7 @@ func TestKillsLoseNoAcknowledgedWrite(t *testing.T) {
 	group.Wait()
 
 	listed := storeRun(t, "", "store", "list", "--json")
-	s, _ := store.OpenShared(store.Limits{Count: 1 << 20}, nil)
+	s, _ := handoff.OpenShared(handoff.Limits{Count: 1 << 20}, nil)
 	if err := s.Reopen(); err != nil || storeRun(t, "", "store", "list", "--json") != listed {
 		t.Errorf("the index did not match the records: %v", err)
 	}
@@ -81,14 +81,14 @@ func TestKillsLoseNoAcknowledgedWrite(t *testing.T) {
 }
 
 // everyVersion joins the conversations in the store and its trash, all of which must be readable.
-func everyVersion(t *testing.T, s *store.Store, keys []gjson.Result) string {
+func everyVersion(t *testing.T, s *handoff.Store, keys []gjson.Result) string {
 	var all strings.Builder
 	read := func(key string) {
-		handoff, err := s.Load(key, 0)
+		saved, err := s.Load(key, 0)
 		if err != nil {
 			t.Error(err)
 		}
-		all.WriteString(handoff.Conversation)
+		all.WriteString(saved.Conversation)
 	}
 	for _, key := range keys {
 		read(key.Str)

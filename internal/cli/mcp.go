@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"takeover/internal/mcpserver"
-	"takeover/internal/store"
+	"takeover/internal/handoff"
+	"takeover/internal/handoff/mcp"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -28,9 +28,9 @@ user shares, "none" for one that ends with this process, or a server's URL.`,
 			if err != nil {
 				return err
 			}
-			if h.settings.Server == store.PrivateServer {
+			if h.settings.Server == handoff.PrivateServer {
 				var discard func()
-				if h.Service, discard, err = store.OpenPrivate(h.settings.Limits, h.log); err != nil {
+				if h.Service, discard, err = handoff.OpenPrivate(h.settings.Limits, h.log); err != nil {
 					return err
 				}
 				defer discard()
@@ -40,7 +40,7 @@ user shares, "none" for one that ends with this process, or a server's URL.`,
 			if isTerminal(a.stdin) {
 				a.note("waiting for an MCP client on standard input; Ctrl-C stops")
 			}
-			server := mcpserver.Server{Store: h.Service, Settings: h.settings, Version: version, Log: h.log}
+			server := mcp.Server{Store: h.Service, Settings: h.settings, Version: version, Log: h.log}
 			return server.Run(ctx, a.stdin, a.stdout)
 		},
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"takeover/internal/handoff/mcp"
 	"takeover/internal/install"
-	"takeover/internal/mcpserver"
 )
 
 // pluginServerCommand is mcp, except that it offers nothing if install has registered the server too.
@@ -17,7 +17,7 @@ func (a *app) pluginServerCommand() *cobra.Command {
 	serve := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if install.ServerInSettings(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), ".")) {
-			return mcpserver.Idle(cmd.Context(), version)
+			return mcp.Idle(cmd.Context(), version)
 		}
 		return serve(cmd, args)
 	}

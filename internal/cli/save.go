@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"takeover/internal/handoff"
 	"takeover/internal/source"
-	"takeover/internal/store"
 )
 
 func (a *app) saveCommand() *cobra.Command {
 	var (
-		request     store.SaveRequest
+		request     handoff.SaveRequest
 		file, entry string
 	)
 	cmd := &cobra.Command{
@@ -26,7 +26,7 @@ this project's current Claude Code conversation. A key is generated if none is g
   takeover save design --file notes.md --tag auth
   git log -5 | takeover save recent`,
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeKeys(1, store.Service.List),
+		ValidArgsFunction: a.completeKeys(1, handoff.Service.List),
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&file, "file", "f", "", "save this `file` (- for standard input)")
@@ -44,7 +44,7 @@ this project's current Claude Code conversation. A key is generated if none is g
 	return a.withStore(cmd, func(h handoffs, args []string) (err error) {
 		if len(args) == 1 {
 			request.Key = args[0]
-			if err := store.RequireKey(request.Key); err != nil {
+			if err := handoff.RequireKey(request.Key); err != nil {
 				return err
 			}
 		}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"takeover/internal/httpapi"
-	"takeover/internal/store"
+	"takeover/internal/handoff"
+	"takeover/internal/handoff/httpapi"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -30,7 +30,7 @@ folder. The server stops after a day without a request (HANDOFF_SERVER_TTL).`,
 				return err
 			}
 			server := httpapi.Server{Settings: h.settings, Version: version, Log: h.log}
-			if server.Store, err = store.OpenShared(h.settings.Limits, h.log); err != nil {
+			if server.Store, err = handoff.OpenShared(h.settings.Limits, h.log); err != nil {
 				return err
 			}
 			access := "there is no token: every program and user of this machine can use the store"
@@ -59,7 +59,7 @@ folder. The server stops after a day without a request (HANDOFF_SERVER_TTL).`,
 	return cmd
 }
 
-func serveToken(settings store.Settings) (token, whereabouts string, err error) {
+func serveToken(settings handoff.Settings) (token, whereabouts string, err error) {
 	if settings.Token != "" {
 		return settings.Token, "the token is HANDOFF_TOKEN", nil
 	}

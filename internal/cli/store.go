@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"takeover/internal/audit"
 	"takeover/internal/config"
-	"takeover/internal/httpapi"
-	"takeover/internal/store"
+	"takeover/internal/handoff"
+	"takeover/internal/handoff/audit"
+	"takeover/internal/handoff/httpapi"
 )
 
 func (a *app) storeCommand() *cobra.Command {
@@ -32,8 +32,8 @@ func (a *app) storeCommand() *cobra.Command {
 
 // handoffs is the store that the environment and the command's flags ask for.
 type handoffs struct {
-	store.Service
-	settings store.Settings
+	handoff.Service
+	settings handoff.Settings
 	log      *audit.Log
 	json     bool
 }
@@ -44,7 +44,7 @@ func (a *app) storeSettings(cmd *cobra.Command) (h handoffs, err error) {
 		on, _ := cmd.Flags().GetBool(name)
 		return on
 	}
-	settings, warnings := store.ReadSettings()
+	settings, warnings := handoff.ReadSettings()
 	for _, warning := range warnings {
 		a.note("%v", warning)
 	}
@@ -62,8 +62,8 @@ func (a *app) storeSettings(cmd *cobra.Command) (h handoffs, err error) {
 
 // connect takes HANDOFF_SERVER=none for the shared store: a private one would end with the command.
 func (a *app) connect(ctx context.Context, h *handoffs) (err error) {
-	if h.settings.Server == "" || h.settings.Server == store.PrivateServer {
-		h.Service, err = store.OpenShared(h.settings.Limits, h.log)
+	if h.settings.Server == "" || h.settings.Server == handoff.PrivateServer {
+		h.Service, err = handoff.OpenShared(h.settings.Limits, h.log)
 		return err
 	}
 	client, err := httpapi.NewClient(ctx, h.settings, h.log)
@@ -106,21 +106,21 @@ func addAudit(cmd *cobra.Command) {
 	cmd.Flags().BoolP("audit", "a", false, "keep an audit log in the state folder")
 }
 
-func addStatus(cmd *cobra.Command, status *store.Status, usage string) {
+func addStatus(cmd *cobra.Command, status *handoff.Status, usage string) {
 	cmd.Flags().StringVar((*string)(status), "status", "", usage)
 	_ = cmd.RegisterFlagCompletionFunc("status", cobra.FixedCompletions([]string{"active", "completed", "pending"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // printReceipt tells the person what was done, and gives a script the key.
-func (a *app) printReceipt(h handoffs, done string, receipt store.Receipt) error {
+func (a *app) printReceipt(h handoffs, done string, receipt handoff.Receipt) error {
 	if h.json {
 		return a.printJSON(receipt)
 	}
 	if !isTerminal(a.stdout) {
 		a.printf("%s\n", receipt.Key)
 	}
-	a.note("%s %s (%s)", done, receipt.Key, store.FormatBytes(receipt.ConversationBytes))
-	a.noteAll(receipt.Notes(store.Undo))
+	a.note("%s %s (%s)", done, receipt.Key, handoff.FormatBytes(receipt.ConversationBytes))
+	a.noteAll(receipt.Notes(handoff.Undo))
 	return nil
 }
 
@@ -130,7 +130,7 @@ func untilStopped(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 }
 
 // completeKeys completes the first most arguments, or all if most is 0, from what list returns.
-func (a *app) completeKeys(most int, list func(store.Service) ([]store.Info, error)) cobra.CompletionFunc {
+func (a *app) completeKeys(most int, list func(handoff.Service) ([]handoff.Info, error)) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, prefix string) (keys []cobra.Completion, _ cobra.ShellCompDirective) {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()

@@ -6,22 +6,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"takeover/internal/handoff"
 	"takeover/internal/source"
-	"takeover/internal/store"
 )
 
 func (a *app) storeMergeCommand() *cobra.Command {
-	var request store.MergeRequest
+	var request handoff.MergeRequest
 	cmd := &cobra.Command{
 		Use:               "merge KEY KEY...",
 		Short:             "Join handoffs into a new one",
-		ValidArgsFunction: a.completeKeys(0, store.Service.List),
+		ValidArgsFunction: a.completeKeys(0, handoff.Service.List),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.NewKey, "into", "", "the new `key` (default: generated)")
 	flags.StringVar(&request.NewTitle, "title", "", "title (default: from the summary)")
 	flags.StringVar(&request.NewSummary, "summary", "", "summary (default: those of the sources)")
-	flags.StringVar((*string)(&request.Strategy), "strategy", string(store.Chronological), "chronological, or sequential for the order given")
+	flags.StringVar((*string)(&request.Strategy), "strategy", string(handoff.Chronological), "chronological, or sequential for the order given")
 	flags.BoolVar(&request.DeleteSources, "delete-sources", false, "clear the sources")
 	addNoRedact(cmd)
 	return a.withStore(cmd, func(h handoffs, keys []string) error {
@@ -40,7 +40,7 @@ func (a *app) storeAppendCommand() *cobra.Command {
 		Use:               "append KEY",
 		Short:             "Add text from a pipe or a file to the end of a handoff",
 		Args:              oneKey,
-		ValidArgsFunction: a.completeKeys(1, store.Service.List),
+		ValidArgsFunction: a.completeKeys(1, handoff.Service.List),
 	}
 	cmd.Flags().StringVarP(&file, "file", "f", "", "add this `file` (- for standard input)")
 	addNoRedact(cmd)
@@ -52,7 +52,7 @@ func (a *app) storeAppendCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		receipt, err := h.Append(store.AppendRequest{Key: args[0], Chunk: chunk, NoRedact: h.settings.NoRedact})
+		receipt, err := h.Append(handoff.AppendRequest{Key: args[0], Chunk: chunk, NoRedact: h.settings.NoRedact})
 		if err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (a *app) storeCommentCommand() *cobra.Command {
 		Use:               "comment KEY {TEXT | --delete ID}",
 		Short:             "Add a comment to a handoff, or delete one",
 		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: a.completeKeys(1, store.Service.List),
+		ValidArgsFunction: a.completeKeys(1, handoff.Service.List),
 	}
 	cmd.Flags().StringVar(&author, "author", "", "who says so (default: anonymous)")
 	cmd.Flags().StringVar(&deleteID, "delete", "", "delete the comment with this `ID`, as load shows it")
@@ -79,7 +79,7 @@ func (a *app) storeCommentCommand() *cobra.Command {
 			}
 			return a.deleteComment(h, key, deleteID)
 		}
-		receipt, err := h.AddComment(store.CommentRequest{Key: key, Content: content, Author: author, NoRedact: h.settings.NoRedact})
+		receipt, err := h.AddComment(handoff.CommentRequest{Key: key, Content: content, Author: author, NoRedact: h.settings.NoRedact})
 		if err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (a *app) storeCommentCommand() *cobra.Command {
 			return a.printJSON(receipt)
 		}
 		a.note("added the comment %s to %s", receipt.ID, key)
-		a.noteAll(store.Receipt{Redacted: receipt.Redacted}.Notes(store.Undo))
+		a.noteAll(handoff.Receipt{Redacted: receipt.Redacted}.Notes(handoff.Undo))
 		return nil
 	})
 }

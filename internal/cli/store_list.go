@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"takeover/internal/store"
+	"takeover/internal/handoff"
 	"takeover/internal/text"
 )
 
 func (a *app) storeListCommand() *cobra.Command {
-	var filter store.Filter
+	var filter handoff.Filter
 	cmd := &cobra.Command{Use: "list", Short: "List saved handoffs", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions}
 	flags := cmd.Flags()
 	flags.StringVarP(&filter.Query, "query", "q", "", "only those that hold this `text`")
@@ -36,13 +36,13 @@ func (a *app) storeListCommand() *cobra.Command {
 			if len(info.Tags) > 0 {
 				title += " [" + strings.Join(info.Tags, ", ") + "]"
 			}
-			rows = append(rows, []string{info.Key, text.Age(info.CreatedAt.Time(), now), store.FormatBytes(info.ConversationBytes), string(info.Status), title})
+			rows = append(rows, []string{info.Key, text.Age(info.CreatedAt.Time(), now), handoff.FormatBytes(info.ConversationBytes), string(info.Status), title})
 		}
 		return a.printTable(rows, "no handoffs")
 	})
 }
 
-func (a *app) listHandoffs(h handoffs, filter store.Filter) ([]store.Info, error) {
+func (a *app) listHandoffs(h handoffs, filter handoff.Filter) ([]handoff.Info, error) {
 	if reflect.ValueOf(filter).IsZero() {
 		if stats, err := h.Stats(); err != nil {
 			return nil, err
@@ -52,21 +52,21 @@ func (a *app) listHandoffs(h handoffs, filter store.Filter) ([]store.Info, error
 		return h.List()
 	}
 	defer a.showProgress("searching")()
-	filter.Limit = new(store.Whole(store.MaxSearchLimit))
+	filter.Limit = new(handoff.Whole(handoff.MaxSearchLimit))
 	infos, err := h.Search(filter)
-	if len(infos) == store.MaxSearchLimit {
+	if len(infos) == handoff.MaxSearchLimit {
 		a.note("these are the first %d matches; there may be more", len(infos))
 	}
 	return infos, err
 }
 
 // findHandoffs is the store's part of search, which does not wait for a server that is down.
-func (a *app) findHandoffs(phrase string) ([]store.Match, error) {
+func (a *app) findHandoffs(phrase string) ([]handoff.Match, error) {
 	var h handoffs
-	h.settings, _ = store.ReadSettings() // no limit concerns a search
+	h.settings, _ = handoff.ReadSettings() // no limit concerns a search
 	h.settings.Retry.Count = 0
 	if err := a.connect(context.Background(), &h); err != nil {
 		return nil, err
 	}
-	return store.Find(h.Service, phrase)
+	return handoff.Find(h.Service, phrase)
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"takeover/internal/store"
+	"takeover/internal/handoff"
 )
 
 func (a *app) storeStatsCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func (a *app) storeStatsCommand() *cobra.Command {
 		}
 		a.printf("Handoffs  %d of %d\n", stats.Current.Handoffs, stats.Limits.MaxHandoffs)
 		a.printf("Comments  %d\n", stats.Current.TotalComments)
-		a.printf("Size      %s (up to %s a conversation)\n", store.FormatBytes(stats.Current.TotalBytes), store.FormatBytes(stats.Limits.MaxConversationBytes))
+		a.printf("Size      %s (up to %s a conversation)\n", handoff.FormatBytes(stats.Current.TotalBytes), handoff.FormatBytes(stats.Limits.MaxConversationBytes))
 		for _, path := range stats.Damaged {
 			a.printf("Damaged   %s\n", cell(path))
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"takeover/internal/store"
+	"takeover/internal/handoff"
 	"takeover/internal/text"
 )
 
@@ -17,7 +17,7 @@ func (a *app) storeClearCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "clear {KEY... | --all}",
 		Short:             "Move handoffs to the trash, where they stay for 30 days",
-		ValidArgsFunction: a.completeKeys(0, store.Service.List),
+		ValidArgsFunction: a.completeKeys(0, handoff.Service.List),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "clear every handoff")
 	cmd.Flags().BoolVar(&purge, "purge", false, "erase for good, with the versions in the trash")
@@ -47,7 +47,7 @@ func (a *app) storeClearCommand() *cobra.Command {
 		case purge:
 			a.note("erased %s for good, earlier versions included", what)
 		default:
-			a.note("cleared %s%s", what, store.Undo(undo))
+			a.note("cleared %s%s", what, handoff.Undo(undo))
 		}
 		return err
 	})
@@ -74,7 +74,7 @@ key now goes to the trash in its place. With no key, list the trash.`,
 		case number != 0 && len(keys) != 1:
 			return errors.New("--version needs one key")
 		case all:
-			if keys, err = store.ClearedKeys(h); err == nil && len(keys) == 0 {
+			if keys, err = handoff.ClearedKeys(h); err == nil && len(keys) == 0 {
 				a.note("nothing that was cleared is in the trash")
 			}
 		case len(keys) == 0:
@@ -85,7 +85,7 @@ key now goes to the trash in its place. With no key, list the trash.`,
 }
 
 func (a *app) restoreEach(h handoffs, keys []string, number int) (err error) {
-	receipts := []store.Receipt{}
+	receipts := []handoff.Receipt{}
 	for _, key := range keys {
 		receipt, failure := h.Restore(key, number)
 		if failure == nil && h.json {
@@ -117,7 +117,7 @@ func (a *app) printTrash(h handoffs) error {
 }
 
 // trashedHandoffs returns the last removed version of each key.
-func trashedHandoffs(service store.Service) (infos []store.Info, err error) {
+func trashedHandoffs(service handoff.Service) (infos []handoff.Info, err error) {
 	trash, err := service.Trash()
 	seen := map[string]bool{}
 	for _, removed := range trash {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"takeover/internal/handoff"
 	"takeover/internal/project"
-	"takeover/internal/store"
 	"takeover/internal/transcript"
 )
 
 // Entry fills request from the handover whose ID begins with id.
-func Entry(id string, request *store.SaveRequest) error {
+func Entry(id string, request *handoff.SaveRequest) error {
 	if id == "" {
 		return errors.New("the handover's ID is empty")
 	}
@@ -29,7 +29,7 @@ func Entry(id string, request *store.SaveRequest) error {
 }
 
 // Current fills request from the conversation that runs us, else the project's latest.
-func Current(request *store.SaveRequest) error {
+func Current(request *handoff.SaveRequest) error {
 	p, err := open(request)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func Current(request *store.SaveRequest) error {
 	return err
 }
 
-func open(request *store.SaveRequest) (*project.Project, error) {
+func open(request *handoff.SaveRequest) (*project.Project, error) {
 	p, err := project.Open(".")
 	if err == nil {
 		request.FromProject = cmp.Or(request.FromProject, filepath.Base(p.Root))

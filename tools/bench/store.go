@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/store"
+	"takeover/internal/handoff"
 )
 
 const (
@@ -45,8 +45,8 @@ func init() {
 // storeCase keeps the store full, so that every save is of a new key and evicts.
 func storeCase(w *world, records int) {
 	w.env = append(w.env, "HANDOFF_MAX_COUNT="+strconv.Itoa(records))
-	limits := store.Limits{Count: records, ConversationBytes: mib, SummaryBytes: kib, TitleLength: kib, KeyLength: kib}
-	s := store.Open(filepath.Join(w.home, "state", "store"), limits, nil)
+	limits := handoff.Limits{Count: records, ConversationBytes: mib, SummaryBytes: kib, TitleLength: kib, KeyLength: kib}
+	s := handoff.Open(filepath.Join(w.home, "state", "store"), limits, nil)
 	for i := range records {
 		_, err := s.Save(storeRequest(fmt.Sprint("seed-", i), storeText(kib)))
 		w.must(err)
@@ -67,13 +67,13 @@ func storeText(size int) string {
 	return strings.ToValidUTF8(prose(size, 1)[:size-len(end)], "") + end
 }
 
-func storeRequest(key, conversation string) store.SaveRequest {
-	return store.SaveRequest{Key: key, Title: "Retry loop", Summary: "The retry loop gives up before the token is refreshed.", Conversation: conversation, FromAI: "claude"}
+func storeRequest(key, conversation string) handoff.SaveRequest {
+	return handoff.SaveRequest{Key: key, Title: "Retry loop", Summary: "The retry loop gives up before the token is refreshed.", Conversation: conversation, FromAI: "claude"}
 }
 
 // storeClient makes each request ahead of time. The function returned sends it and reads the whole reply.
 type storeClient interface {
-	save(store.SaveRequest) func() string
+	save(handoff.SaveRequest) func() string
 	load(key string) func() string
 	list() func() string
 }

@@ -11,7 +11,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"takeover/internal/store"
+	"takeover/internal/handoff"
 )
 
 type storeMCP struct {
@@ -57,8 +57,8 @@ func (m *storeMCP) tool(name string, arguments any) func() string {
 	return m.request("tools/call", fmt.Sprintf(`{"name":"handoff_%s","arguments":%s}`, name, encoded))
 }
 
-func (m *storeMCP) save(r store.SaveRequest) func() string { return m.tool("save", r) }
-func (m *storeMCP) list() func() string                    { return m.tool("list", struct{}{}) }
+func (m *storeMCP) save(r handoff.SaveRequest) func() string { return m.tool("save", r) }
+func (m *storeMCP) list() func() string                      { return m.tool("list", struct{}{}) }
 func (m *storeMCP) load(key string) func() string {
 	return m.tool("load", map[string]string{"key": key})
 }
@@ -103,7 +103,7 @@ func (h *storeHTTP) request(method, path string, body []byte) func() string {
 	}
 }
 
-func (h *storeHTTP) save(r store.SaveRequest) func() string {
+func (h *storeHTTP) save(r handoff.SaveRequest) func() string {
 	body, err := json.Marshal(r)
 	h.w.must(err)
 	return h.request(http.MethodPost, "/handoff", body)

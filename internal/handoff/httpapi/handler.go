@@ -1,0 +1,150 @@
+package httpapi
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+
+	"takeover/internal/handoff"
+	"takeover/internal/handoff/audit"
+	"takeover/internal/memory"
+	"takeover/internal/viewer"
+)
+
+// ViewerPath is where a browser finds the viewer.
+const ViewerPath = "/viewer"
+
+// statusError is a failure of HTTP's own, not the store's.
+type statusError struct {
+	status  int
+	message string
+}
+
+func (e *statusError) Error() string { return e.message }
+
+var errNoRoute = &statusError{http.StatusNotFound, "no such route"}
+
+type errorReply struct {
+	Error string `json:"error"`
+}
+
+// A route returns the body of a successful reply.
+type route func(*http.Request) (any, error)
+
+func (s *Server) handler() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, answer := range s.routes() {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, answer) })
+	}
+	mux.HandleFunc("OPTIONS /", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	mux.HandleFunc("GET "+ViewerPath, serveViewer) // the page holds no data, and asks for the token itself
+
+	worked := memory.ForBursts()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer worked()
+		header := w.Header()
+		header.Set("Access-Control-Allow-Methods", "GET, POST, DELETE, OPTIONS")
+		header.Set("Access-Control-Allow-Headers", "Content-Type, Authorization")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Cache-Control", "no-store")
+		if err := checkSite(r); err != nil {
+			s.reply(w, r, time.Now(), nil, err)
+			return
+		}
+		if origin := r.Header.Get("Origin"); origin != "" {
+			header.Set("Access-Control-Allow-Origin", origin)
+		}
+		switch {
+		case path.Clean(r.URL.Path) != r.URL.Path:
+			// The mux would redirect, and DELETE /handoff/. would come back as "delete all".
+			s.reply(w, r, time.Now(), nil, errNoRoute)
+		case r.Method == http.MethodGet && r.URL.Path == "/" && strings.Contains(r.Header.Get("Accept"), "text/html"):
+			http.Redirect(w, r, ViewerPath, http.StatusSeeOther)
+		default:
+			mux.ServeHTTP(w, r)
+		}
+	})
+}
+
+func serveViewer(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", viewer.Policy())
+	_, _ = io.WriteString(w, viewer.Page())
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, answer route) {
+	start := time.Now()
+	if err := s.checkToken(r); err != nil {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		s.reply(w, r, start, nil, err)
+		return
+	}
+	s.activity()
+	body, err := answer(r)
+	s.reply(w, r, start, body, err)
+}
+
+func (s *Server) reply(w http.ResponseWriter, r *http.Request, start time.Time, body any, err error) {
+	status := statusOf(err)
+	if err != nil {
+		body = errorReply{err.Error()}
+	}
+	data, _ := json.Append(nil, body, 0) // our own types always encode
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+	w.WriteHeader(status)
+	_, _ = w.Write(data)
+	if s.Log != nil {
+		method, pattern, _ := strings.Cut(r.Pattern, " ") // the path itself is the client's text
+		if pattern == "" {
+			method = ""
+		}
+		s.Log.Record(audit.Event{
+			Category: audit.HTTP, Event: "request", Success: err == nil, Method: method, Path: strings.TrimSuffix(pattern, "{$}"),
+			StatusCode: status, RequestSize: int(max(r.ContentLength, 0)), DurationMs: audit.Since(start),
+		})
+	}
+}
+
+func statusOf(err error) int {
+	if own, ok := errors.AsType[*statusError](err); ok {
+		return own.status
+	}
+	switch {
+	case err == nil:
+		return http.StatusOK
+	case errors.Is(err, handoff.ErrInvalid):
+		return http.StatusBadRequest
+	case errors.Is(err, handoff.ErrNotFound):
+		return http.StatusNotFound
+	}
+	return http.StatusInternalServerError
+}
+
+func tooLarge(limit int) error {
+	return &statusError{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is over the limit of %d bytes (HANDOFF_MAX_CONVERSATION_BYTES)", limit)}
+}
+
+// decode reads the body whole before decoding it, so no character is split.
+func (s *Server) decode(r *http.Request, request any, required ...string) error {
+	limit := s.Settings.RequestBytes()
+	if r.ContentLength > int64(limit) {
+		return tooLarge(limit)
+	}
+	body := bytes.NewBuffer(make([]byte, 0, r.ContentLength+bytes.MinRead))
+	if _, err := body.ReadFrom(io.LimitReader(r.Body, int64(limit)+1)); err != nil {
+		return handoff.Invalid("", "the request did not arrive whole: %v", err)
+	}
+	if body.Len() > limit {
+		return tooLarge(limit)
+	}
+	return handoff.Decode(bytes.TrimPrefix(body.Bytes(), []byte("\ufeff")), request, required...)
+}

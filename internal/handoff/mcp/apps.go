@@ -1,0 +1,39 @@
+package mcp
+
+import (
+	"context"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"takeover/internal/viewer"
+)
+
+// The names by which MCP Apps knows the viewer.
+const (
+	appsExtension = "io.modelcontextprotocol/ui"
+	viewerURI     = "ui://conversation-handoff/viewer.html"
+	viewerType    = "text/html;profile=mcp-app"
+)
+
+func readViewer(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+	return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: viewerURI, MIMEType: viewerType, Text: viewer.Page()}}}, nil
+}
+
+func hostsApps(client *sdk.ClientCapabilities) bool {
+	return client != nil && client.Extensions[appsExtension] != nil
+}
+
+// toolsWithViewer adds what the viewer needs to the tools of every client: undo,
+// and a conversation as data. Only a host of MCP Apps is told of the two.
+func (s *Server) toolsWithViewer() []tool {
+	restore := newTool("handoff_restore", "Restore a handoff", "Bring back the version of a handoff that was last cleared, evicted or replaced.",
+		removes, s.restore, properties{"key": str("")}, "key")
+	restore.Meta = sdk.Meta{"ui": map[string][]string{"visibility": {"app"}}}
+	tools := s.tools()
+	for _, t := range tools {
+		if t.Name == loadName {
+			t.input.Properties["output"] = oneOf("For the viewer. Leave it out", asText, asStructured)
+		}
+	}
+	return append(tools, restore)
+}

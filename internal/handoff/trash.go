@@ -1,0 +1,222 @@
+package handoff
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"takeover/internal/safefile"
+)
+
+// version is a record's file in the trash, named NUMBER.MILLISECONDS.REASON.NAME.
+type version struct {
+	path    string
+	number  int
+	removed time.Time
+	reason  Reason
+	name    string // as it was in records/
+}
+
+// newTrashPath dates by the latest time seen, so that a clock set back and then
+// corrected does not expire the version early.
+func (t *txn) newTrashPath(key string, reason Reason) string {
+	_ = os.Mkdir(t.trashDir(), safefile.PrivateDir) // people empty a trash by deleting it
+	return filepath.Join(t.trashDir(), fmt.Sprintf("%d.%d.%s.%s", t.next(), t.index.LatestTime, reason, fileName(key)))
+}
+
+func (t *txn) moveToTrash(key string, reason Reason) error {
+	return os.Rename(t.recordPath(key), t.newTrashPath(key, reason))
+}
+
+func (t *txn) copyToTrash(key string) (path string, err error) {
+	path = t.newTrashPath(key, Overwritten)
+	if os.Link(t.recordPath(key), path) == nil {
+		return path, nil
+	}
+	data, err := os.ReadFile(t.recordPath(key)) // not every file system has hard links
+	if err != nil {
+		return "", err
+	}
+	return path, safefile.Replace(path, data, safefile.PrivateFile)
+}
+
+// trashed lists the trash, last removed first.
+func (t *txn) trashed() (versions []version) {
+	files, _ := os.ReadDir(t.trashDir())
+	for _, file := range files {
+		parts := strings.SplitN(file.Name(), ".", 4)
+		if len(parts) < 4 {
+			continue
+		}
+		number, badNumber := strconv.Atoi(parts[0])
+		removed, badTime := strconv.ParseInt(parts[1], 10, 64)
+		if badNumber == nil && badTime == nil {
+			path := filepath.Join(t.trashDir(), file.Name())
+			versions = append(versions, version{path, number, time.UnixMilli(removed), Reason(parts[2]), parts[3]})
+		}
+	}
+	slices.SortFunc(versions, func(a, b version) int { return cmp.Compare(b.number, a.number) })
+	return versions
+}
+
+// purge erases the files in dir whose names end in suffix.
+func (t *txn) purge(dir, suffix string) (count int, err error) {
+	files, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	}
+	for _, file := range files {
+		if strings.HasSuffix(strings.TrimSuffix(file.Name(), ".tmp"), suffix) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, file.Name())))
+			count++
+		}
+	}
+	safefile.SyncDir(dir)
+	return count, err
+}
+
+// erase purges both folders, and the index, which holds titles and summaries.
+func (t *txn) erase(suffix string) (count int, err error) {
+	t.begin()
+	live, liveErr := t.purge(t.recordsDir(), suffix)
+	trashed, trashErr := t.purge(t.trashDir(), suffix)
+	return live + trashed, errors.Join(liveErr, trashErr, t.rebuild())
+}
+
+func (t *txn) syncRemovals() {
+	if t.durable {
+		safefile.SyncDir(t.trashDir())
+		safefile.SyncDir(t.recordsDir())
+	}
+}
+
+// Clear implements [Service].
+func (s *Store) Clear(key string, purge bool) error {
+	err := RequireKey(key)
+	if err == nil {
+		err = s.transact(func(t *txn) error { return t.clear(key, purge) })
+	}
+	return s.logged(clearEvent(purge), Receipt{Key: key}, err)
+}
+
+func (t *txn) clear(key string, purge bool) error {
+	if purge {
+		count, err := t.erase(fileName(key))
+		if count == 0 && err == nil {
+			return noSuchKey(key)
+		}
+		return err
+	}
+	h, err := t.existing(key)
+	if h == nil {
+		return cmp.Or(err, noSuchKey(key))
+	}
+	defer t.syncRemovals()
+	return t.remove(key, Cleared)
+}
+
+// ClearAll implements [Service].
+func (s *Store) ClearAll(purge bool) (count int, err error) {
+	err = s.transact(func(t *txn) error {
+		heads, err := t.heads()
+		if err != nil {
+			return err
+		}
+		count = len(heads)
+		if purge {
+			_, err := t.erase(recordSuffix)
+			return err
+		}
+		defer t.syncRemovals()
+		for _, h := range heads {
+			if err := t.remove(h.Key, Cleared); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return count, s.logged(clearEvent(purge)+"_all", Receipt{}, err)
+}
+
+func clearEvent(purge bool) string {
+	if purge {
+		return "purge"
+	}
+	return "clear"
+}
+
+// Trash implements [Service].
+func (s *Store) Trash() ([]Removed, error) {
+	removed := []Removed{}
+	err := s.view(func(t *txn) error {
+		for _, v := range t.trashed() {
+			if h, err := readHead(v.path); err == nil {
+				removed = append(removed, Removed{h.Info, v.number, v.reason, stamp(v.removed)})
+			}
+		}
+		return nil
+	})
+	return removed, err
+}
+
+// Restore implements [Service]. A handoff that has the key now goes to the trash.
+func (s *Store) Restore(key string, number int) (receipt Receipt, err error) {
+	if err = RequireKey(key); err == nil {
+		err = s.transact(func(t *txn) error {
+			receipt, err = t.restore(key, number)
+			return err
+		})
+	}
+	return receipt, s.logged("restore", receipt, err)
+}
+
+func (t *txn) restore(key string, number int) (Receipt, error) {
+	name := fileName(key)
+	for _, v := range t.trashed() {
+		if v.name != name || number != 0 && v.number != number {
+			continue
+		}
+		r, err := readRecord(v.path)
+		if err != nil {
+			return Receipt{}, err
+		}
+		r.Displaces = nil
+		receipt, err := t.insert(r, nil)
+		if err == nil {
+			_ = os.Remove(v.path)
+		}
+		return receipt, err
+	}
+	if number != 0 {
+		return Receipt{}, notFound("the trash has no version %d of %.120q", number, key)
+	}
+	return Receipt{}, notFound("the trash has nothing with the key %.120q", key)
+}
+
+// ClearedKeys returns the keys that were cleared and not saved since, first cleared first.
+func ClearedKeys(service Service) (keys []string, err error) {
+	live, err := service.List()
+	if err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, info := range live {
+		seen[info.Key] = true
+	}
+	trash, err := service.Trash()
+	for _, removed := range trash {
+		if !seen[removed.Key] && removed.Reason == Cleared {
+			keys = append(keys, removed.Key)
+		}
+		seen[removed.Key] = true
+	}
+	slices.Reverse(keys)
+	return keys, err
+}

@@ -1,0 +1,275 @@
+package handoff
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/segmentio/encoding/json"
+
+	"takeover/internal/safefile"
+)
+
+// txn is the store while its lock is held.
+type txn struct {
+	*Store
+	index index
+	// doubtful is set on meeting a damaged record, which the index may or may not count.
+	doubtful bool
+}
+
+// locked runs work under the store's lock.
+func (s *Store) locked(work func() error) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	unlock, err := safefile.Lock(s.dir, s.lockWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return work()
+}
+
+// transact runs work under the lock, with an index that matches the records.
+func (s *Store) transact(work func(*txn) error) error {
+	return s.locked(func() error {
+		t := &txn{Store: s, index: index{path: filepath.Join(s.dir, "index"), known: &s.known}}
+		defer t.index.close()
+		if !t.index.open(t.folderTime()) {
+			if err := t.rebuild(); err != nil {
+				return err
+			}
+		}
+		t.sweepDaily()
+		err := work(t)
+		t.finish()
+		return err
+	})
+}
+
+func (t *txn) folderTime() int64 {
+	info, err := os.Stat(t.recordsDir())
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
+}
+
+// begin must precede any change to the records.
+func (t *txn) begin() {
+	if !t.index.Dirty {
+		t.index.Dirty = true
+		t.index.LatestTime = max(t.index.LatestTime, t.now().UnixMilli())
+		t.index.writeHeader()
+	}
+}
+
+func (t *txn) finish() {
+	if t.doubtful {
+		t.begin()
+	}
+	if t.doubtful || !t.index.Dirty || t.index.file == nil {
+		return
+	}
+	if t.index.wasteful() {
+		heads, err := t.index.heads()
+		if err != nil {
+			return
+		}
+		t.index.rewrite(heads)
+	}
+	t.index.Dirty, t.index.FolderTime = false, t.folderTime()
+	t.index.writeHeader()
+}
+
+func (t *txn) next() int {
+	t.index.Counter++
+	return t.index.Counter
+}
+
+// rebuild makes the index anew, and completes what a killed writer left half done.
+func (t *txn) rebuild() error {
+	for _, dir := range []string{t.recordsDir(), t.trashDir()} {
+		if os.Mkdir(dir, safefile.PrivateDir) == nil && t.durable {
+			safefile.SyncDir(t.dir)
+			safefile.SyncDir(filepath.Dir(t.dir))
+		}
+	}
+	files, err := os.ReadDir(t.recordsDir())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	t.index.Dirty = false
+	t.begin()
+	var heads []*head
+	leaving := map[departure]Reason{}
+	for _, file := range files {
+		path := filepath.Join(t.recordsDir(), file.Name())
+		if strings.HasSuffix(file.Name(), recordSuffix+".tmp") {
+			_ = os.Remove(path)
+		} else if h, err := readHead(path); err == nil && fileName(h.Key) == file.Name() {
+			heads = append(heads, &h)
+			t.index.Counter = max(t.index.Counter, h.Saved)
+			t.index.LastComment = max(t.index.LastComment, h.LastComment)
+			t.index.LatestTime = max(t.index.LatestTime, h.CreatedAt.Time().UnixMilli())
+			for _, d := range h.Displaces {
+				leaving[departure{Key: d.Key, Saved: d.Saved}] = d.Reason
+			}
+		}
+	}
+	for _, version := range t.trashed() {
+		t.index.Counter = max(t.index.Counter, version.number)
+	}
+	t.index.Skipped = len(files) - len(heads)
+	t.index.rewrite(slices.DeleteFunc(heads, func(h *head) bool {
+		reason, leaves := leaving[departure{Key: h.Key, Saved: h.Saved}]
+		return leaves && t.moveToTrash(h.Key, reason) == nil
+	}))
+	return nil
+}
+
+func (t *txn) heads() ([]*head, error) {
+	heads, err := t.index.heads()
+	if err == nil {
+		return heads, nil
+	}
+	if err := t.rebuild(); err != nil {
+		return nil, err
+	}
+	return t.index.heads()
+}
+
+// existing returns the head of key, or nil. A damaged record has an empty head.
+func (t *txn) existing(key string) (*head, error) {
+	h, err := readHead(t.recordPath(key))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case isDamaged(err):
+		t.doubtful = true
+	case err != nil:
+		return nil, err
+	}
+	return &h, nil
+}
+
+// oldest returns the record that was saved first, preferring one not in spared.
+func (t *txn) oldest(spared []string) (*head, error) {
+	var fallback *head
+	for data := range t.index.from(t.index.Passed) {
+		var line indexLine
+		if json.Unmarshal(data, &line) != nil {
+			return nil, errBadIndex
+		}
+		h, _ := t.existing(line.Key) // one that cannot be read must not stop the save
+		switch {
+		case h == nil || line.Gone || h.Saved != line.Saved:
+			if fallback == nil {
+				t.index.Passed += int64(len(data))
+			}
+		case !slices.Contains(spared, h.Key):
+			return h, nil
+		case fallback == nil:
+			fallback = h
+		}
+	}
+	return fallback, nil
+}
+
+// insert saves r as the newest record. The records in r.Displaces leave, and so
+// does the oldest if the store is full. Never more than one is evicted, so that
+// a process with a lower HANDOFF_MAX_COUNT than the others cannot empty the store.
+func (t *txn) insert(r *record, spared []string) (Receipt, error) {
+	receipt := r.receipt()
+	old, err := t.existing(r.Key)
+	if err != nil {
+		return Receipt{}, err
+	}
+	var oldest *head
+	if old == nil && len(r.Displaces) == 0 && t.index.Count >= t.limits.Count {
+		oldest, err = t.oldest(spared)
+		if err != nil && t.rebuild() == nil {
+			oldest, err = t.oldest(spared)
+		}
+		if err != nil {
+			return Receipt{}, err
+		}
+		if oldest != nil {
+			r.Displaces, receipt.Evicted = []departure{{oldest.Key, oldest.Saved, Evicted}}, oldest.Key
+		}
+	}
+	r.Saved = t.next()
+	if old != nil && old.Position != 0 && !slices.Contains(spared, r.Key) {
+		r.Position = old.Position
+	} else if r.Position == 0 {
+		r.Position = r.Saved
+	}
+	if receipt.Replaced = old != nil; receipt.Replaced {
+		err = t.overwrite(r)
+	} else if err = t.write(r); err == nil {
+		t.index.Count++
+	}
+	if err != nil {
+		return Receipt{}, err
+	}
+	for _, d := range r.Displaces {
+		if t.remove(d.Key, d.Reason) != nil {
+			t.doubtful = true // r is safe, and the rebuild tries again
+		}
+	}
+	if displaced := cmp.Or(old, oldest); displaced != nil {
+		receipt.Dropped = t.limitTrash(displaced)
+	}
+	return receipt, nil
+}
+
+func (r *record) receipt() Receipt {
+	return Receipt{Key: r.Key, Title: r.Title, ConversationBytes: r.Size, MessageCount: r.MessageCount}
+}
+
+// overwrite puts the present version in the trash first, so that there is no
+// moment at which a kill leaves the key without a record.
+func (t *txn) overwrite(r *record) error {
+	t.begin()
+	kept, err := t.copyToTrash(r.Key)
+	if err != nil {
+		return err
+	}
+	if err = t.write(r); err != nil {
+		_ = os.Remove(kept)
+	} else if t.durable {
+		safefile.SyncDir(t.trashDir())
+	}
+	return err
+}
+
+func (t *txn) write(r *record) error {
+	data, err := r.encode()
+	if err != nil {
+		return err
+	}
+	t.begin()
+	replace := safefile.Replace
+	if !t.durable {
+		replace = safefile.ReplaceUnsynced
+	}
+	if err := replace(t.recordPath(r.Key), data, safefile.PrivateFile); err != nil {
+		return err
+	}
+	t.index.add(indexLine{head: r.head})
+	return nil
+}
+
+func (t *txn) remove(key string, reason Reason) error {
+	t.begin()
+	if err := t.moveToTrash(key, reason); err != nil {
+		return err
+	}
+	t.index.Count--
+	t.index.add(indexLine{head: head{Info: Info{Key: key}}, Gone: true})
+	return nil
+}
