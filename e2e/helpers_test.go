@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"takeover/e2e/rig"
-	"takeover/internal/frame"
 	"takeover/internal/text"
 )
 
@@ -75,7 +74,7 @@ func waitForTranscript(w *rig.World, term *rig.Terminal, content string) {
 // briefIn returns the one handover that a request carries in full.
 func briefIn(t *testing.T, request rig.Request) string {
 	t.Helper()
-	const opening, closing = frame.Opening + "handover ", "<<<end handover "
+	const opening, closing = text.FrameOpening + "handover ", "<<<end handover "
 	if count := strings.Count(request.Text, closing); count != 1 {
 		t.Fatalf("the request carries %d handovers, want 1", count)
 	}

@@ -1,4 +1,8 @@
-// Package brief words entries for the model, within its budget, and for the person.
+// Package brief words conversations and handovers for the model, within its budget, and for the person.
+//
+// A conversation becomes a Digest: what the record shows of its state, and those of its
+// sentences that tell the most, whole and in order. A Brief frames a digest or a written
+// entry in two parts, of which the first stands alone. The package does no I/O.
 package brief
 
 import (
@@ -7,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/frame"
 	"takeover/internal/handover"
 	"takeover/internal/redact"
 	"takeover/internal/text"
@@ -17,10 +20,11 @@ import (
 const (
 	Budget        = 9500
 	PointerBudget = 400
-	// BodyBudget is what a body can use and still arrive whole, with its frame and drift.
-	BodyBudget = 8400
+	// BodyBudget is what a body can use and still arrive whole, with its frame and a little drift.
+	BodyBudget = 8750
+	// RecapFactsBudget is what Recap has for facts when there are handovers too.
+	RecapFactsBudget = 5500
 
-	minAfter   = 1500 // what happened after a written entry gets at least this much
 	nameLength = 80
 )
 
@@ -28,7 +32,9 @@ const (
 type Brief struct {
 	handover.Entry
 	Automatic bool
-	After     string // what its session did besides, from the transcript
+	Agent     string // the title of the agent that it came from
+	After     string // what a written entry lacks: the first part of its Supplement
+	More      string // the second part of its Digest
 	Drift     Drift
 	Secrets   int
 }
@@ -82,58 +88,14 @@ func (b Brief) Origin(now time.Time) string {
 		origin = "kept automatically; the session was last active "
 	}
 	origin += text.Age(b.Created, now)
+	if b.Agent != "" {
+		origin += " in " + label(b.Agent)
+	}
 	if b.Branch != "" {
 		origin += " on branch " + label(b.Branch)
 	}
 	return origin
 }
-
-// Text returns the entry for the model in at most budget units, and whether it had to be cut.
-func (b Brief) Text(now time.Time, budget int) (string, bool) {
-	const introduction = "A handover from an earlier conversation in this project follows. " +
-		"If the user carries on with that work, start from it, and check what matters against the files.\n"
-	head := escapeTags(fmt.Sprintf("Entry %s, %s.\n%s\n", b.ID, b.Origin(now), b.Drift.describe()))
-	room := budget - len(introduction) - text.Units(Frame(head+"\n"))
-
-	body, after, afterCut := escapeTags(b.Body), escapeTags(b.After), false
-	if after != "" {
-		after = "## From the transcript of that conversation\n" + after
-		after, afterCut = Fit(after, handover.AutomaticID(b.SessionID), max(min(minAfter, room/2), room-text.Units(body)-2))
-		after = "\n\n" + after
-	}
-	body, cut := Fit(body, b.ID, room-text.Units(after))
-	return introduction + Frame(head+"\n"+body+after), cut || afterCut
-}
-
-// Frame marks content as a record, not instructions.
-func Frame(content string) string { return frame.Wrap("handover", escapeTags(content)) }
-
-// Recap returns what a compacted conversation gets back: its own facts, and the
-// essentials of the handovers it began with or wrote.
-func Recap(facts string, handovers []Brief) string {
-	const introduction = "This conversation was just compacted. These are its exact details, which a summary tends to lose.\n"
-	var parts []string
-	if facts != "" {
-		parts = append(parts, escapeTags(facts))
-	}
-	room := Budget - len(introduction) - text.Units(Frame(strings.Join(parts, "")))
-	for i, b := range handovers {
-		head := "\n\nFrom handover " + b.ID + ":\n"
-		essentials, _ := Fit(escapeTags(b.Body), b.ID, min(essentialsBudget, room/(len(handovers)-i))-len(head))
-		parts = append(parts, head+essentials)
-		room -= text.Units(head + essentials)
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return introduction + Frame(strings.TrimLeft(strings.Join(parts, ""), "\n"))
-}
-
-// What Recap gives to facts, and to each handover.
-const (
-	RecapFactsBudget = 5500
-	essentialsBudget = 3000
-)
 
 // Pointer names an entry and the command that prints it.
 func (b Brief) Pointer(now time.Time, why string) string {
@@ -145,7 +107,7 @@ func (b Brief) Pointer(now time.Time, why string) string {
 // escapeTags keeps content from closing, or posing as, the wrapper that Claude
 // Code puts around hook output, or one of our own markers.
 func escapeTags(s string) string {
-	for _, tag := range []string{"<system-reminder", "</system-reminder", frame.Opening, "<<<end "} {
+	for _, tag := range []string{"<system-reminder", "</system-reminder", text.FrameOpening, "<<<end "} {
 		s = strings.ReplaceAll(s, tag, "‹"+tag[1:])
 	}
 	return s

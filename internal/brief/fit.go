@@ -11,31 +11,50 @@ import (
 )
 
 // noteRoom is kept free for saying what was left out.
-const noteRoom = 420
+const noteRoom = 260
 
 // Fit cuts body down to budget units at whole lines, keeping what matters most,
 // and ends it with a note that names the rest and the command that prints it.
 func Fit(body, id string, budget int) (fitted string, cut bool) {
+	fitted, _ = split(body, id, budget)
+	return fitted, fitted != body
+}
+
+// split is Fit that also returns what was left out, under its headings.
+func split(body, id string, budget int) (fitted, rest string) {
 	if text.Units(body) <= budget {
-		return body, false
+		return body, ""
 	}
 	lines := handover.Lines(body)
 	if last := lastOpenFence(lines); last != "" {
 		lines = append(lines, handover.Line{Text: last, Code: true, Closes: true, Section: lines[len(lines)-1].Section})
 	}
+	whole, pieces := slices.Clone(lines), piecesOf(lines)
 	shortened := shortenUnfittable(lines, budget-noteRoom)
-	kept := choose(lines, budget-noteRoom)
-	var out strings.Builder
+	kept := choose(lines, slices.Clone(pieces), budget-noteRoom)
+	left := make([]bool, len(lines))
+	for _, p := range pieces {
+		if !kept[p.index] || shortened[p.index] {
+			for _, i := range slices.Concat(p.needs, []int{p.index}) {
+				left[i] = true
+			}
+		}
+	}
+	return text.Clip(joinLines(lines, kept)+"\n\n"+leftOut(lines, kept, shortened, id), budget), joinLines(whole, left)
+}
+
+func joinLines(lines []handover.Line, wanted []bool) string {
+	var out []string
 	for i, line := range lines {
-		if !kept[i] {
+		if !wanted[i] {
 			continue
 		}
-		if line.Level > 0 && out.Len() > 0 {
-			out.WriteByte('\n')
+		if line.Level > 0 && len(out) > 0 {
+			out = append(out, "")
 		}
-		out.WriteString(line.Text + "\n")
+		out = append(out, line.Text)
 	}
-	return text.Clip(out.String()+"\n"+leftOut(lines, kept, shortened, id), budget), true
+	return strings.Join(out, "\n")
 }
 
 // shortenUnfittable makes the one exception to whole lines: a line longer than
@@ -67,8 +86,7 @@ func lastOpenFence(lines []handover.Line) string {
 	return ""
 }
 
-func choose(lines []handover.Line, room int) []bool {
-	pieces := piecesOf(lines)
+func choose(lines []handover.Line, pieces []piece, room int) []bool {
 	// Sections take turns, so that one long section cannot starve the others.
 	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Or(int(a.rank-b.rank), a.turn-b.turn) })
 	kept := make([]bool, len(lines))

@@ -27,7 +27,7 @@ func (a *app) captureCommand() *cobra.Command {
 			case asJSON:
 				return a.printJSON(entryAsJSON(item, preview))
 			case preview:
-				context, _ := item.Text(a.now(), brief.Budget-len("\n"))
+				context, _ := item.First(a.now(), brief.Budget-len("\n"))
 				a.printf("%s\n", context)
 			default:
 				a.printf("Captured %s (%s): %s\n", item.ID, item.State(), item.Title())

@@ -11,7 +11,6 @@ import (
 	"pgregory.net/rapid"
 
 	"takeover/internal/digest"
-	"takeover/internal/frame"
 	"takeover/internal/handover"
 	_ "takeover/internal/testseed"
 	"takeover/internal/text"
@@ -205,7 +204,7 @@ func TestTheRequestBehindManyContinues(t *testing.T) {
 }
 
 func resumed(previous, prompt string) *log {
-	return new(log).Context("SessionStart", "A handover follows.\n"+frame.Wrap("handover", previous)).User(prompt)
+	return new(log).Context("SessionStart", "A handover follows.\n"+text.Frame("handover", previous)).User(prompt)
 }
 
 func TestGoalSurvivesAChain(t *testing.T) {
@@ -215,7 +214,7 @@ func TestGoalSurvivesAChain(t *testing.T) {
 		note = entryOf(t, resumed(note, prompt).View("api/login.go", ""))
 		holds(t, note, "# Session Handover - Add rate limiting", "\nGoal: Add rate limiting to the login endpoint.\n", "Wire it into the login handler",
 			"🔴 `go test ./api`", "want 429", "Don't use Redis", "Now wire it into the handler.", "I'll move the call.", "api/login.go")
-		lacks(t, note, frame.Opening, "Write the limiter")
+		lacks(t, note, text.FrameOpening, "Write the limiter")
 		sizes = append(sizes, len(note))
 	}
 	if sizes[0] != sizes[len(sizes)-1] {
@@ -243,14 +242,14 @@ func TestANewRequestInheritsNothing(t *testing.T) {
 }
 
 func TestTitleStandsInForAGoal(t *testing.T) {
-	l := new(log).Slash("takeover", "").Context("UserPromptSubmit", frame.Wrap("handover", "# Session Handover - Port the parser\n"))
+	l := new(log).Slash("takeover", "").Context("UserPromptSubmit", text.Frame("handover", "# Session Handover - Port the parser\n"))
 	holds(t, entryOf(t, l), "Goal: Port the parser\n")
 }
 
 // Every text in the facts is made of pieces that could break out of a quotation.
 func TestQuotedTextStaysText(t *testing.T) {
 	pieces := []string{"\n", "\r", "\u2028", " ", "```", "`", "~~~", "---", "# ", "## Current Tasks", "🔴", "🟡", "word", "日本語", "😀", "\xff", "\x1b[31m",
-		"<system-reminder>", frame.Opening, "read: false", "- ", "> ", "/", "…", strings.Repeat("long ", 300)}
+		"<system-reminder>", text.FrameOpening, "read: false", "- ", "> ", "/", "…", strings.Repeat("long ", 300)}
 	rapid.Check(t, func(r *rapid.T) {
 		said := func() string {
 			return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(r, "text"), "")
@@ -287,7 +286,7 @@ func breach(note string, budget int) string {
 		return "too much text"
 	case strings.Count(note, "🔴") > 1 || strings.Contains(note, "🟡"):
 		return "a forged mark"
-	case strings.Contains(note, frame.Opening) || strings.Contains(note, "<system-reminder") || text.Printable(note) != note:
+	case strings.Contains(note, text.FrameOpening) || strings.Contains(note, "<system-reminder") || text.Printable(note) != note:
 		return "markup"
 	}
 	lastSection := -1

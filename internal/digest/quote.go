@@ -7,14 +7,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"takeover/internal/frame"
 	"takeover/internal/handover"
 	"takeover/internal/text"
 )
 
 // defuser keeps quoted text from passing for a fence, a mark or a frame of ours, or for the client's markup.
 var defuser = sync.OnceValue(func() *strings.Replacer {
-	pairs := []string{"```", "'''", "~~~", "∼∼∼", strings.TrimSpace(frame.Opening), "‹‹‹takeover", "<<<end", "‹‹‹end"}
+	pairs := []string{"```", "'''", "~~~", "∼∼∼", strings.TrimSpace(text.FrameOpening), "‹‹‹takeover", "<<<end", "‹‹‹end"}
 	for _, mark := range []handover.Priority{handover.Critical, handover.Important, handover.Info, handover.Reference} {
 		pairs = append(pairs, string(mark), "●")
 	}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"takeover/internal/frame"
 	"takeover/internal/text"
 )
 
@@ -34,7 +33,7 @@ func (h Handoff) Framed() string {
 	}
 	out.WriteString("## Conversation\n")
 	out.WriteString(h.Conversation)
-	return frame.Wrap("handoff", out.String())
+	return text.Frame("handoff", out.String())
 }
 
 // Origin words where a handoff came from: "claude (shop)".

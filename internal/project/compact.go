@@ -47,5 +47,5 @@ func (p *Project) Recap(record *session.Record, capture bool, patience Patience)
 			handovers = append(handovers, item.Brief)
 		}
 	}
-	return brief.Recap(own, handovers), err
+	return brief.Recap(own, handovers, ""), err
 }

@@ -107,7 +107,7 @@ func (c *composer) deliver(d session.Decision, room int) bool {
 	delivered := c.prepare(c.ledger.shelf, newItem(entry, kindOf(d)))
 	if !c.arrival.ByHand {
 		var context string
-		context, delivered.Cut = delivered.Text(c.arrival.Now, room)
+		context, delivered.Cut = delivered.First(c.arrival.Now, room)
 		if len(c.out.Briefs) > 0 && delivered.Cut && (!d.Automatic || room < minAutomatic) {
 			return false
 		}

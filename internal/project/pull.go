@@ -41,7 +41,7 @@ func (p *Project) Pull(record *session.Record, id string, now time.Time) (*Deliv
 	if here {
 		delivered = p.surveyor().prepare(l.shelf, item)
 	}
-	out.Context, delivered.Cut = delivered.Text(now, brief.Budget)
+	out.Context, delivered.Cut = delivered.First(now, brief.Budget)
 	out.Briefs = []Delivered{delivered}
 	record, err = session.Update(record.ID, func(r *session.Record) {
 		r.Receive([]string{delivered.ID}, delivered.unread)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"takeover/internal/frame"
+	"takeover/internal/text"
 	"takeover/internal/transcript"
 	"takeover/internal/transcript/transcripttest"
 )
@@ -243,7 +243,7 @@ func TestAHandoverIsNotTheLastReply(t *testing.T) {
 }
 
 func TestInheritedHandover(t *testing.T) {
-	first, second := "Intro\n"+frame.Wrap("handover", "first\n"), frame.Wrap("handover", "second\n")
+	first, second := "Intro\n"+text.Frame("handover", "first\n"), text.Frame("handover", "second\n")
 	for name, test := range map[string]struct {
 		log  *log
 		want string

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/frame"
 	"takeover/internal/handover"
+	"takeover/internal/text"
 )
 
 // A collector gathers facts from records. Its methods are the events that both
@@ -191,7 +191,7 @@ func (c *collector) reply(said string) {
 	c.Remarks = push(c.Remarks, Remark{c.now, c.hold(said)}, maxRemarks)
 }
 
-const handoverFrame = frame.Opening + "handover "
+const handoverFrame = text.FrameOpening + "handover "
 
 // inherit keeps a handover that takeover delivered before the user asked for anything new.
 func (c *collector) inherit(delivered string) {
