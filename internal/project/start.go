@@ -62,7 +62,7 @@ func (p *Project) Begin(a Arrival) *Delivery {
 	}
 	candidates := slices.Concat(writtenCandidates(file, a, start.Branch, others, out), p.lostCandidates(file, others), automaticCandidates(l, others))
 	for i, c := range candidates {
-		if c.Branch != "" && c.Branch != start.Branch && p.WasRenamed(c.Branch, start.Branch) {
+		if c.Branch != "" && c.Branch != start.Branch && slices.Contains(p.FormerNames(start.Branch), c.Branch) {
 			candidates[i].Branch = start.Branch
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +18,9 @@ const (
 	MaxCommits = 100
 )
 
+// ErrSlow means that git was stopped at its deadline.
+var ErrSlow = errors.New("did not answer in time")
+
 func (r Repo) git(wait time.Duration, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), wait)
 	defer cancel()
@@ -24,24 +28,33 @@ func (r Repo) git(wait time.Duration, args ...string) (string, error) {
 	options := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}
 	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	cmd.Dir = r.Root
+	// In a git hook or alias these name another repository than the one at Root.
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR" || name == "GIT_INDEX_FILE"
+	})
 	cmd.WaitDelay = 50 * time.Millisecond
 	out, err := cmd.Output()
 	if ctx.Err() != nil && err != nil {
-		return "", fmt.Errorf("git %s did not answer within %v", args[0], wait)
+		return "", fmt.Errorf("git %s %w (%v)", args[0], ErrSlow, wait)
 	}
 	return string(out), err
 }
 
-// Tracks reports whether git tracks the file of that name at the root.
-func (r Repo) Tracks(name string) (bool, error) {
-	if !r.InGit() {
-		return false, nil
-	}
-	out, err := r.git(gitWait, "ls-files", "--", ":(icase,literal)"+name)
-	return out != "", err
+// gitLine runs git for a short answer.
+func (r Repo) gitLine(args ...string) (string, error) {
+	out, err := r.git(gitWait, args...)
+	return strings.TrimSpace(out), err
+}
+
+// isRefusal reports whether git ran, and answered no.
+func isRefusal(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
 }
 
 // Dirty returns the files that differ from HEAD or are untracked, relative to the root.
+// If git needs longer than wait, the error is ErrSlow and the files are unknown.
 func (r Repo) Dirty(wait time.Duration) ([]string, error) {
 	if !r.InGit() {
 		return nil, nil

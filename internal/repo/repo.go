@@ -1,23 +1,24 @@
-// Package repo answers questions about a git worktree. What every hook asks is
+// Package repo says which repository a folder belongs to, what its branches
+// are, and keeps our files out of what it publishes. What every hook asks is
 // read from git's files; only the rest runs git, and always with a deadline.
+//
+// A repository's ID is one line of 16 hexadecimal digits in the file takeover-id,
+// in git's common folder. A Registry's folder holds:
+//
+//	ID/repo.json   {"version": 1, "name", "root", "roots", "common", ...}; see record
+//	by-path/HASH   the ID of a folder that is outside git, or whose .git we cannot write
 package repo
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"takeover/internal/safefile"
 )
 
-const (
-	maxGitFile  = 256 << 20
-	shortCommit = 12
-)
+const maxGitFile = 256 << 20
 
 // Repo is a git worktree, or a folder outside git.
 type Repo struct {
@@ -25,24 +26,28 @@ type Repo struct {
 	// Common is shared by all worktrees of a repository. Outside git it is Root.
 	Common string
 
-	gitDir string // "" outside git
+	gitDir   string // "" outside git
+	dotfiles string // the common folder of a repository at the home folder, if Root is under one
 }
 
-// Find returns the worktree that holds dir, else dir itself.
+// Find returns the worktree that holds dir, else dir itself. A repository at
+// the home folder does not count, since it would join unrelated projects.
 func Find(dir string) (Repo, error) {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+	dir, err := RealPath(dir)
 	if err != nil {
 		return Repo{}, err
 	}
+	plain := Repo{Root: dir, Common: dir}
 	for root := dir; ; root = filepath.Dir(root) {
 		if found, ok := at(root); ok {
-			return found, nil
+			if home, _ := os.UserHomeDir(); !sameFile(root, home) {
+				return found, nil
+			}
+			plain.dotfiles = found.Common
+			return plain, nil
 		}
 		if root == filepath.Dir(root) {
-			return Repo{Root: dir, Common: dir}, nil
+			return plain, nil
 		}
 	}
 }
@@ -54,147 +59,83 @@ func at(root string) (Repo, bool) {
 		return Repo{}, false
 	}
 	if info.IsDir() {
-		_, err := os.Stat(filepath.Join(gitDir, "HEAD"))
-		return Repo{Root: root, Common: gitDir, gitDir: gitDir}, err == nil
+		gitDir = realOrAsGiven(gitDir)
+		return Repo{Root: root, Common: gitDir, gitDir: gitDir}, exists(gitDir, "HEAD")
 	}
-	target, ok := strings.CutPrefix(readLine(gitDir), "gitdir: ")
+	target, ok := strings.CutPrefix(readText(gitDir), "gitdir: ")
 	if !ok {
 		return Repo{}, false
 	}
-	gitDir = within(root, target)
-	common := within(gitDir, readLine(filepath.Join(gitDir, "commondir")))
-	if resolved, err := filepath.EvalSymlinks(common); err == nil {
-		common = resolved
-	}
+	gitDir = realOrAsGiven(within(root, target))
+	common := realOrAsGiven(within(gitDir, readText(gitDir, "commondir")))
 	return Repo{Root: root, Common: common, gitDir: gitDir}, true
 }
 
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-func readLine(path string) string {
-	data, _ := safefile.ReadLimited(path, maxGitFile)
+// readText returns a file's text, trimmed, or "" if it cannot be read.
+func readText(elem ...string) string {
+	data, _ := safefile.ReadLimited(filepath.Join(elem...), maxGitFile)
 	return strings.TrimSpace(string(data))
 }
 
 // InGit reports whether the folder is a git worktree.
 func (r Repo) InGit() bool { return r.gitDir != "" }
 
-// Head is what a worktree has checked out.
-type Head struct {
-	Branch string // "" if detached or outside git
-	Commit string // shortened; "" before the first commit
-}
-
-// Head reads the checked-out branch and commit.
-func (r Repo) Head() Head {
-	if !r.InGit() {
-		return Head{}
-	}
-	content := readLine(filepath.Join(r.gitDir, "HEAD"))
-	ref, attached := strings.CutPrefix(content, "ref: ")
+// mainRoot returns the main worktree, or the repository's own folder if it is bare.
+func (r Repo) mainRoot() string {
 	switch {
-	case !attached:
-		return Head{Commit: shorten(content)}
-	case ref == "refs/heads/.invalid": // the refs are in a reftable, which only git reads
-		branch, _ := r.git(gitWait, "symbolic-ref", "--quiet", "--short", "HEAD")
-		commit, _ := r.git(gitWait, "rev-parse", "--quiet", "--verify", "HEAD")
-		return Head{Branch: strings.TrimSpace(branch), Commit: shorten(strings.TrimSpace(commit))}
+	case !r.InGit() || r.gitDir == r.Common:
+		return r.Root
+	case filepath.Base(r.Common) == ".git":
+		return filepath.Dir(r.Common)
 	}
-	return Head{Branch: strings.TrimPrefix(ref, "refs/heads/"), Commit: shorten(r.resolve(ref))}
+	return within(r.Common, r.setting("core", "worktree")) // set for a submodule
 }
 
-func (r Repo) resolve(ref string) string {
-	if commit := readLine(filepath.Join(r.Common, ref)); commit != "" {
-		return commit
+// Worktrees returns the roots of the repository's worktrees that exist, the main one first.
+func (r Repo) Worktrees() []string {
+	if !r.InGit() {
+		return []string{r.Root}
 	}
-	before, _, found := strings.Cut(readLine(filepath.Join(r.Common, "packed-refs"))+"\n", " "+ref+"\n")
-	if !found {
-		return ""
+	candidates := []string{r.mainRoot()}
+	for _, gitDir := range r.linkedGitDirs() {
+		candidates = append(candidates, filepath.Dir(within(gitDir, readText(gitDir, "gitdir"))))
 	}
-	return before[strings.LastIndexByte(before, '\n')+1:]
+	var roots []string
+	for _, root := range append(candidates, r.Root) { // git does not know of a worktree moved by hand
+		found, ok := at(realOrAsGiven(root))
+		if ok && found.Common == r.Common && !slices.Contains(roots, found.Root) {
+			roots = append(roots, found.Root)
+		}
+	}
+	return roots
 }
 
-func shorten(commit string) string {
-	if !isCommit(commit) {
-		return ""
+func (r Repo) linkedGitDirs() []string { return subfolders(filepath.Join(r.Common, "worktrees")) }
+
+// setting returns the first plain value of key in a section of the repository's own config file.
+func (r Repo) setting(section, key string) string {
+	inSection := false
+	for line := range strings.Lines(readText(r.Common, "config")) {
+		line = strings.TrimSpace(line)
+		if header, ok := strings.CutPrefix(line, "["); ok {
+			header, line, _ = strings.Cut(header, "]")
+			inSection = strings.EqualFold(header, section)
+		}
+		if name, value, ok := strings.Cut(line, "="); ok && inSection && strings.EqualFold(strings.TrimSpace(name), key) {
+			return strings.Trim(value, " \t\"")
+		}
 	}
-	return commit[:min(len(commit), shortCommit)]
+	return ""
 }
 
-// isCommit also keeps a value from a file from becoming an option of git's.
-func isCommit(s string) bool {
-	return len(s) >= 4 && strings.Trim(s, "0123456789abcdefABCDEF") == ""
-}
-
-// WasRenamed reports whether the branch now called to was once called from.
-func (r Repo) WasRenamed(from, to string) bool {
-	reflog := readLine(filepath.Join(r.Common, "logs", "refs", "heads", to))
-	return r.InGit() && strings.Contains(reflog, "\tBranch: renamed refs/heads/"+from+" to ")
-}
-
-// HeadAt returns those parts of Head that have not changed since t.
-func (r Repo) HeadAt(t time.Time) Head {
-	unchanged := func(elem ...string) bool {
-		info, err := os.Stat(filepath.Join(r.gitDir, filepath.Join(elem...)))
-		return err == nil && info.ModTime().Before(t)
-	}
-	if !r.InGit() || !unchanged("HEAD") {
-		return Head{}
-	}
-	head := r.Head()
-	if !unchanged("logs", "HEAD") {
-		head.Commit = ""
-	}
-	return head
-}
-
-// Holds reports whether path, with symlinks resolved, is a file of the project:
-// under the root, and not one of git's own.
+// Holds reports whether path, with the links to its folder resolved, is a file
+// of the project: under the root, and not one of git's own.
 func (r Repo) Holds(path string) bool {
-	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+	dir, err := RealPath(filepath.Dir(path))
 	if err != nil {
 		return false
 	}
 	relative, err := filepath.Rel(r.Root, filepath.Join(dir, filepath.Base(path)))
 	return err == nil && filepath.IsLocal(relative) &&
 		!slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(relative)), "/"), ".git")
-}
-
-// Exclude has git ignore these names at the root of every worktree, in this clone only.
-func (r Repo) Exclude(names ...string) error {
-	if !r.InGit() {
-		return nil
-	}
-	path := filepath.Join(r.Common, "info", "exclude")
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	unlock, err := safefile.Lock(filepath.Dir(path), gitWait)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	data, err := safefile.ReadLimited(path, maxGitFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	content := string(data)
-	for _, name := range names {
-		if slices.Contains(strings.Fields(content), "/"+name) {
-			continue
-		}
-		if content != "" && !strings.HasSuffix(content, "\n") {
-			content += "\n"
-		}
-		content += "/" + name + "\n"
-	}
-	if len(content) == len(data) {
-		return nil
-	}
-	return safefile.Replace(path, []byte(content), 0o644)
 }

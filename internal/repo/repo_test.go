@@ -39,7 +39,7 @@ func TestHeadAgreesWithGit(t *testing.T) {
 	for _, step := range [][]string{{"status"}, {"pack-refs", "--all"}, {"commit", "--allow-empty", "-m", "next"}, {"checkout", "--detach"}} {
 		for _, dir := range []string{r.Root, second} {
 			git(t, dir, step...)
-			want := Head{git(t, dir, "branch", "--show-current"), git(t, dir, "rev-parse", "--short=12", "HEAD")}
+			want := Head{git(t, dir, "branch", "--show-current"), git(t, dir, "rev-parse", "--short=12", "HEAD"), step[0] == "checkout"}
 			if found, _ := Find(dir); found.Head() != want || found.Common != r.Common {
 				t.Errorf("after git %v, %+v has %+v, want %+v", step, found, found.Head(), want)
 			}
