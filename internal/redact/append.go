@@ -2,15 +2,24 @@ package redact
 
 import "strings"
 
-// lookBack is how much of the earlier text may hold the start of a secret.
-const lookBack = 4096
+const (
+	// lookBack is how much of the earlier text may hold the start of a secret.
+	lookBack = 4096
+
+	restOfToken pattern = `[\w.+/=-]*[\w+/=-]`
+
+	// The client of a server may have removed the key's end already, but for the rest of a cut line.
+	keyMarker         = `\[REDACTED:private-key\]`
+	restOfKey pattern = base64Run + `[\r\n]*` + keyMarker + `|` + base64Byte + `*(?:` + keyLine + `)*` + keyTail
+	keyEnding pattern = `PRIVATE KEY|` + keyMarker
+)
 
 // Append returns before and chunk joined, without the secrets that end in chunk,
 // wherever they begin. Those that lie wholly in before were kept on purpose, and stay.
 func Append(before, chunk string) (clean string, count int) {
 	start := max(0, len(before)-lookBack)
-	for kept := nextSecret(before[start:], 0); kept.found(); kept = nextSecret(before[start:], 0) {
-		start += kept.end
+	for kept := nextSecret(before, start, len(before)); kept.found(); kept = nextSecret(before, start, len(before)) {
+		start = kept.end
 	}
 	tail := before[start:]
 	joined := tail + chunk
@@ -29,40 +38,14 @@ func restOfSecret(s string, seam int) span {
 		return span{}
 	}
 	from := marker + markerLength(s[marker:])
-	end := runEnd(s, from, "-_.+/=")
-	end = from + len(strings.TrimRight(s[from:end], "."))
+	rest := restOfToken
 	if strings.HasPrefix(s[marker+len(markerOpen):], keyKind) {
-		end = restOfKey(s, from)
-	} else if !isKeyFragment(s[from:end]) {
-		return span{}
+		rest = restOfKey
 	}
-	if end <= seam {
+	// With no header or prefix to go by, the text must speak for itself.
+	end := rest.skipAll(s, from)
+	if text := s[from:end]; end <= seam || !keyEnding.in(text) && !isKeyMaterial(text) {
 		return span{}
 	}
 	return span{start: from, end: end}
-}
-
-// restOfKey is keyEnd with no header to go by, so the lines must speak for themselves.
-func restOfKey(s string, from int) int {
-	// The client of a server has already removed the key's end, but for the rest of a cut line.
-	cutLine := runEnd(s, from, padded)
-	if next := skip(s, cutLine, "\r\n"); cutLine > from && strings.HasPrefix(s[next:], markerOpen+keyKind) {
-		return next + markerLength(s[next:])
-	}
-	end := keyEnd(s, from)
-	lines := s[from:end]
-	if strings.Contains(lines[:skipKeyGap(lines, 0)], "\n\n") {
-		return from
-	}
-	if strings.Contains(lines, "PRIVATE KEY") {
-		return end
-	}
-	for at := 0; at < len(lines); at++ {
-		next := runEnd(lines, at, padded)
-		if line := lines[at:next]; isKeyFragment(line) && !isHash(line) && !isPhrase(line) {
-			return end
-		}
-		at = next
-	}
-	return from
 }

@@ -156,15 +156,17 @@ var surroundings = []string{"§", "use § now.", "ends with §.", "鍵は§で�
 func TestEveryProvider(t *testing.T) {
 	g := newGenerator()
 	for _, p := range &providers {
-		for _, place := range surroundings {
-			token := p.prefix + g.text(base62, max(p.least, 36))
-			switch p.check {
-			case hexBody:
-				token = p.prefix + g.text(hexadec, p.least)
-			case upperBody:
-				token = p.prefix + g.text(upper+"234567", p.least)
+		for prefix := range strings.SplitSeq(string(p.prefixes), "|") {
+			for _, place := range surroundings {
+				token := prefix + g.text(base62, max(p.least, 36))
+				switch p.proof {
+				case hexBody:
+					token = prefix + g.text(hexadec, p.least)
+				case upperBody:
+					token = prefix + g.text(upper+"234567", p.least)
+				}
+				hidden(t, place, token)
 			}
-			hidden(t, place, token)
 		}
 	}
 }
@@ -206,6 +208,8 @@ func TestPrivateKeys(t *testing.T) {
 	hidden(t, "     1→§\n", armour("BEGIN", "EC PRIVATE")+"\n     2→"+g.text(base64ed, 64)+"\n     3→"+armour("END", "EC PRIVATE"))
 	hidden(t, "tls: §\n", base64.StdEncoding.EncodeToString([]byte(whole)))
 	hidden(t, "it holds §\n\nand more", "MIIEow"+"IBAAKCAQEA"+body)
+	hidden(t, "Private key:\n§\n\nand more", body)
+	hidden(t, "PRIVATE_KEY=§\n", whole)
 	hidden(t, "Private-Lines: 2\n§\nPrivate-MAC: 00", body)
 }
 

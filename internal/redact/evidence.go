@@ -6,11 +6,10 @@ import "strings"
 type evidence uint8
 
 const (
-	harmless evidence = iota // a placeholder, a reference, a path
-	words                    // swordfish, dev-only, 4821
-	mixed                    // hunter2, p@ssword
-	random                   // generated, but perhaps a hash or a UUID
-	opaque                   // generated, long, and neither of those
+	words  evidence = iota // swordfish, dev-only, 4821
+	mixed                  // hunter2, p@ssword
+	random                 // generated, but perhaps a hash or a UUID
+	opaque                 // generated, long, and neither of those
 )
 
 const (
@@ -28,126 +27,69 @@ const (
 	technicalWords wordList = " sha md argon bcrypt scrypt pbkdf base utf oauth aes rsa hs rs es ed uint int float pkcs http ipv tls "
 )
 
+// What stands in a secret's place without being one.
+const (
+	masked pattern = `xxxxx|XXXXX|\*\*\*|^\*\*|(?:xxxx|[_-]xxx)$|^[xX0_-]*$`
+	// template is beyond doubt, while a generated password may hold what looks like code by chance.
+	template pattern = `\$\{(?:[A-Z][A-Z0-9_]+|[a-z_.]{3,})[:}]|\{\{[\w .]+\}\}|…|\\u[0-9a-f]{4}|\.\.\.$|\*\*\*\*`
+	code     pattern = `\$\{|\{\{|\$\(|#\{|%[(svq]|\.\.\.|^[=:]|^[<{\[(].*[>}\])]$|^(?:%\D*%|@\D*@|_\D*_|\+.*\+|\..*\.)$`
+
+	location pattern = `(?:\.\.?[/\\]|~/|arn:|.:[/\\]|.*://|/[a-z]{3,}/|[a-z]{3,}/(?:[a-z]{3,}/|.*[-_.])).*|` +
+		`.+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|js|ts|py|rs|sh|conf|com|org|net|io)(?::.*)?`
+	// published is flags, keys that are meant to be seen, constants and Ethereum addresses.
+	published pattern = `(?:pk_live_|pk_test_|sb_publishable_|phc_|ssh-|MFkwEw|MIIBIjAN|(?i:sha256:)|sha512-|-----).*|--[^A-Z]*|-?0x(?:\w{0,17}|\w{40})`
+
+	// The rest count only if the value does not look generated.
+	reference pattern = `[A-Z0-9]*(?:_[A-Z]*\d?[A-Z]*)+|[A-Za-z_][\w.?-]*\.[A-Za-z_][\w?-]*!?|\$[^!@#%^&*]*|[<{\[(/].*|[a-z]{3,}/.*`
+	quantity  pattern = `(?:[~v+-]|min|max)?\d[\d,./:+%-]*(?:[kKmMbBshd]|ms|[kKmM][bB]|px|min|sec|bits?|bytes|chars?|digit|days|tokens)?`
+	remark    pattern = `1Password|(?:required|optional|string|nullable)\|.*|[^A-Za-z0-9]*`
+	ticket    pattern = `[A-Z]+-\d+|(?i:issue|pr|bug)#\d+`
+)
+
+// shows reports whether text gives the evidence needed, and is nothing harmless.
+func shows(text string, need evidence) bool {
+	strength := weigh(text)
+	return text != "" && strength >= need && !isHarmless(clip(text, 2*glance), strength) && (need == words || !ticket.is(text))
+}
+
+// weigh uses no patterns, as it turns away nearly all the values in ordinary text.
 func weigh(text string) evidence {
+	digits := count(text, isDigit)
 	switch {
-	case isPlaceholder(text) || isPublic(text):
-		return harmless
-	case isRandom(text) && len(text) >= 12 || len(text) >= 24 && !isPhrase(text) && (count(text, isDigit) >= 4 || count(text, isUpper) == 0):
-		switch {
-		case isLocation(text) || strings.Contains(text, " ") && proseWords.hasAny(text):
-			return harmless
-		case strings.Contains(text, " "):
-			return words
-		case len(text) >= 20 && !endsInHash(text) && isRandom(text) && !isPhrase(text) && runEnd(text, 0, "+/=_-.%:") == len(text):
+	case len(text) < 6 || strings.Contains(text, " ") || count(text, isAlnum) < 3:
+		return words
+	case len(text) >= 24 && isScrambled(text):
+		return opaque
+	case len(text) >= 12 && isRandom(text) || len(text) >= 24 && !isPhrase(text) && (digits >= 4 || count(text, isUpper) == 0):
+		last := text[strings.LastIndexByte(text, '-')+1:] // a cache's key ends in a digest
+		isToken := all(text, func(c byte) bool { return isAlnum(c) || oneOf(c, "+/=_-.%:") })
+		if len(text) >= 20 && isToken && isRandom(text) && !isPhrase(text) && !isHash(text) && (len(last) < 32 || !isHash(last)) {
 			return opaque
 		}
 		return random
-	case isLocation(text) || isReference(text) || len(text) <= glance && count(text, isDigit) == 0 && placeholderWords.hasAny(text):
-		return harmless
-	}
-	first, _ := cutWord(text)
-	digits, letters := count(text, isDigit), count(text, isLetter)
-	switch {
-	case digits+letters == 0, digits > 0 && len(text) <= 13 && technicalWords.has(first), isQuantity(text),
-		text == "1Password", proseWords.has(first) && byteAt(text, len(first)) == '|': // a vault; rules such as required|min:8
-		return harmless
-	case len(text) < 6 || letters == 0 || strings.Contains(text, " ") || isTicket(text, first):
+	case count(text, isLetter) == 0:
 		return words
-	case strings.ContainsAny(text[1:], "!@#$%^&*+"), isRandom(text) && len(text) >= 8:
-		return mixed
-	case digits > 2, digits > 0 && !strings.ContainsAny(text, "-_/"):
+	case strings.ContainsAny(text[1:], "!@#$%^&*+"), len(text) >= 8 && isRandom(text), digits > 2, digits > 0 && !strings.ContainsAny(text, "-_/"):
 		return mixed
 	}
 	return words
 }
 
-// isPlaceholder recognises templates, variables, format verbs, masks and our own markers.
-func isPlaceholder(text string) bool {
-	if text == "" || isMasked(text) || count(text, func(c byte) bool { return c >= 0x80 }) > len(text)/2 {
+func isHarmless(text string, strength evidence) bool {
+	if template.in(text) || count(text, func(c byte) bool { return c >= 0x80 }) > len(text)/2 {
 		return true
 	}
-	if containsAny(text, "${", "{{", "…", `\u`, markerOpen) || strings.HasPrefix(text, "$(") || strings.HasSuffix(text, "...") {
-		return true
-	}
-	// A long generated password can hold these by chance.
-	if containsAny(text, "$(", "#{", "%(", "%s", "%v", "%q", "...") && (len(text) < 10 || !isRandom(text) || count(text, isUpper) < 2 && len(text) < 16) {
-		return true
-	}
-	switch inner := text[1:]; text[0] {
-	case '$': // $NAME, but not $uperS3cret!
-		return !isRandom(inner) && !strings.ContainsAny(inner, "!@#%^&*") || count(inner, isLower) == 0
-	case '<', '{', '[', '(':
-		return oneOf(text[len(text)-1], ">}])") || !isRandom(inner)
-	case '%', '@', '_':
-		return text[len(text)-1] == text[0] && count(text, isDigit) < 2
-	case '+', '.': // the code between two strings
-		return text[len(text)-1] == text[0]
-	}
-	return false
-}
-
-// isPublic recognises flags, and keys that are meant to be seen.
-func isPublic(text string) bool {
-	return prefixLength(text, "pk_live_", "pk_test_", "sb_publishable_", "phc_", "ssh-", "mfkwew", "miibijan", "sha256:", "sha512-") > 0 ||
-		strings.HasPrefix(text, "--") && count(text, isUpper) == 0 ||
-		prefixLength(text, "0x", "-0x") > 0 && (len(text) <= 19 || len(text) == 42) // a constant, an Ethereum address
-}
-
-func isMasked(text string) bool {
-	return strings.Contains(text, "xxxxx") || strings.Contains(text, "XXXXX") || strings.Contains(text, "***") ||
-		strings.HasSuffix(text, "xxxx") || strings.HasSuffix(text, "_xxx") || strings.HasSuffix(text, "-xxx") || strings.Trim(text, "xX0-_") == ""
-}
-
-// isLocation recognises paths and URLs. Base64 holds slashes too, but no words between them.
-func isLocation(text string) bool {
-	if prefixLength(text, "./", "../", "~/", `.\`) > 0 || strings.Contains(text, "://") || strings.HasPrefix(text, "arn:") ||
-		strings.HasPrefix(text[1:], `:\`) || strings.HasPrefix(text[1:], ":/") {
-		return true
-	}
-	const extensions wordList = " pem key crt pub json yaml yml toml txt env md go js ts py rs sh conf com org net io "
-	if dot := strings.LastIndexByte(text, '.'); dot > 0 {
-		if extension, _, _ := strings.Cut(text[dot+1:], ":"); extensions.has(extension) {
-			return true
-		}
-	}
-	folder, _, nested := strings.Cut(strings.TrimPrefix(text, "/"), "/")
-	return text[0] == '/' && !isRandom(text) || nested && len(folder) >= 3 && all(folder, isLower) && (!isRandom(text) || text[0] == '/' || strings.ContainsAny(text, "-_."))
-}
-
-// isReference recognises the name of a variable or a field: DB_PASSWORD, config.password.
-func isReference(text string) bool {
-	if count(text, isLower) == 0 && strings.Contains(text, "_") && runEnd(text, 0, "_") == len(text) {
-		return count(text, isDigit) < 3
-	}
-	dot := strings.LastIndexByte(text, '.')
-	return dot > 0 && !isDigit(byteAt(text, dot+1)) && !isDigit(text[0]) && runEnd(text, 0, "_.?-") >= len(strings.TrimSuffix(text, "!"))
-}
-
-// isTicket recognises PROJ-123 and issue#45, given their first word.
-func isTicket(text, first string) bool {
-	rest, ok := strings.CutPrefix(text, first)
-	return ok && len(rest) > 1 && all(rest[1:], isDigit) &&
-		(rest[0] == '-' && all(first, isUpper) || rest[0] == '#' && wordList(" issue pr bug ").has(first))
-}
-
-// isQuantity recognises counts, sizes, dates and versions: 12,345, 200k, 3600s, v1.2.3.
-func isQuantity(text string) bool {
-	const units wordList = " k m b s h d ms kb mb px min sec bit bits bytes chars char digit days tokens "
-	start := prefixLength(text, "~", "v", "-", "+", "min", "max")
-	end := skip(text, start, "0123456789,.-/:+%")
-	return isDigit(byteAt(text, start)) && !all(text, isDigit) && (end == len(text) || units.has(text[end:]))
-}
-
-// isExpression recognises unquoted code: a call, an index, a type, a pointer, a tag.
-func isExpression(text string, next byte) bool {
-	start := skip(text, 0, "&*!:")
-	end := runEnd(text, start, "_.?$")
-	if start > 0 && end == len(text) {
-		return count(text, isDigit) < 2 && !isRandom(text)
-	}
-	if prefixLength(text[end:], "(", "[", "{", "<", "::", "->", "!(") == 0 {
+	if isScrambled(text) {
 		return false
 	}
-	return oneOf(text[len(text)-1], ")]}>([{") || oneOf(next, "\"'`,\\") || start > 0 ||
-		strings.ContainsAny(text[:end], "._") || !isRandom(text[:end]) && end > 3
+	if masked.in(text) || code.in(text) || location.is(text) || published.is(text) {
+		return true
+	}
+	if strength >= random {
+		return text[0] == '$' && count(text, isLower) == 0 || text[0] == '/' && !isRandom(text)
+	}
+	first, _ := cutWord(text)
+	digits := count(text, isDigit)
+	return reference.is(text) || remark.is(text) || digits == 0 && placeholderWords.hasAny(text) ||
+		digits > 0 && digits < len(text) && (len(text) <= 13 && technicalWords.has(first) || quantity.is(text))
 }

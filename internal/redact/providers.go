@@ -1,204 +1,181 @@
 package redact
 
+import "strings"
+
 // provider describes tokens that their issuer marks with a fixed prefix.
 type provider struct {
-	prefix string
-	kind   string
-	least  int    // shortest body; below the real length where the prefix is proof enough, to catch cut-off tokens
-	extra  string // what the body holds besides letters and digits
-	check  check
+	kind     string
+	prefixes keywords // here the case counts
+	body     pattern
+	least    int // shortest body; below the real length where the prefix is proof enough, to catch cut-off tokens
+	proof    proof
 }
 
-// check is the proof asked of a token whose prefix also occurs in ordinary text.
-type check uint8
+// proof is what a token's body must show, the more so the commoner its prefix is in ordinary text.
+type proof uint8
 
 const (
-	anyBody    check = iota
-	randomBody       // looks random, and is not a piece of a longer string
-	hexBody          // hexadecimal, likewise
-	upperBody        // exactly that many capitals and digits
+	anyBody    proof = iota // is no placeholder
+	randomBody              // looks random, and is not a piece of a longer string
+	hexBody                 // is hexadecimal, likewise
+	upperBody               // is exactly that many capitals and digits
 )
 
 const (
-	urlSafe = "_-"
-	dotted  = "_-."
-	padded  = "+/="
+	alnum   = `[A-Za-z0-9]+`
+	snake   = `\w+`
+	dashed  = `[A-Za-z0-9-]+`
+	urlSafe = `[\w-]+`
+	dotted  = `[\w.-]*[\w-]`
+	padded  = `[\w+/=-]+`
 )
 
 var providers = [...]provider{
 	// Models and search
-	{"sk-ant-", "anthropic-key", 16, urlSafe, anyBody},
-	{"sk-proj-", "openai-key", 16, urlSafe, anyBody},
-	{"sk-svcacct-", "openai-key", 16, urlSafe, anyBody},
-	{"sk-admin-", "openai-key", 20, urlSafe, anyBody},
-	{"sk-or-v1-", "openrouter-key", 20, "", anyBody},
-	{"sk-", "api-key", 32, "", anyBody},
-	{"sk-", "api-key", 20, urlSafe, randomBody},
-	{"sk_", "api-key", 32, "", randomBody},
-	{"gsk_", "groq-key", 32, "", anyBody},
-	{"xai-", "xai-key", 40, "", anyBody},
-	{"pplx-", "perplexity-key", 32, "", anyBody},
-	{"hf_", "huggingface-token", 30, "", anyBody},
-	{"api_org_", "huggingface-token", 30, "", randomBody},
-	{"r8_", "replicate-token", 30, urlSafe, randomBody},
-	{"nvapi-", "nvidia-key", 32, urlSafe, anyBody},
-	{"csk-", "cerebras-key", 40, "", anyBody},
-	{"pcsk_", "pinecone-key", 40, "_", anyBody},
-	{"lsv2_", "langsmith-key", 32, "_", anyBody},
-	{"tvly-", "tavily-key", 24, "-", anyBody},
-	{"jina_", "jina-key", 48, urlSafe, randomBody},
-	{"fc-", "firecrawl-key", 32, "", hexBody},
+	{"anthropic-key", "sk-ant-", urlSafe, 16, anyBody},
+	{"openai-key", "sk-proj-|sk-svcacct-|sk-admin-", urlSafe, 16, anyBody},
+	{"openrouter-key", "sk-or-v1-", alnum, 20, anyBody},
+	{"api-key", "sk-", alnum, 32, anyBody},
+	{"api-key", "sk-", urlSafe, 20, randomBody},
+	{"api-key", "sk_|fw_|fpk_|e2b_|exa_", alnum, 24, randomBody},
+	{"groq-key", "gsk_", alnum, 32, anyBody},
+	{"xai-key", "xai-", alnum, 40, anyBody},
+	{"perplexity-key", "pplx-", alnum, 32, anyBody},
+	{"huggingface-token", "hf_|api_org_", alnum, 30, anyBody},
+	{"replicate-token", "r8_", urlSafe, 30, randomBody},
+	{"nvidia-key", "nvapi-", urlSafe, 32, anyBody},
+	{"cerebras-key", "csk-", alnum, 40, anyBody},
+	{"pinecone-key", "pcsk_", snake, 40, anyBody},
+	{"langsmith-key", "lsv2_", snake, 32, anyBody},
+	{"wandb-key", "wandb_v1_", snake, 40, anyBody},
+	{"tavily-key", "tvly-", dashed, 24, anyBody},
+	{"jina-key", "jina_", urlSafe, 48, randomBody},
+	{"firecrawl-key", "fc-", alnum, 32, hexBody},
 
 	// Code hosts, registries and builds
-	{"ghp_", "github-token", 16, "", anyBody},
-	{"gho_", "github-token", 16, "", anyBody},
-	{"ghu_", "github-token", 16, "", anyBody},
-	{"ghs_", "github-token", 16, dotted, anyBody},
-	{"ghr_", "github-token", 16, "", anyBody},
-	{"github_pat_", "github-token", 20, "_", anyBody},
-	{"glpat-", "gitlab-token", 16, dotted, anyBody},
-	{"gldt-", "gitlab-token", 20, dotted, anyBody},
-	{"glrt-", "gitlab-token", 20, dotted, anyBody},
-	{"glft-", "gitlab-token", 20, dotted, anyBody},
-	{"glptt-", "gitlab-token", 20, dotted, anyBody},
-	{"glcbt-", "gitlab-token", 20, dotted, anyBody},
-	{"glimt-", "gitlab-token", 20, dotted, anyBody},
-	{"gloas-", "gitlab-token", 20, dotted, anyBody},
-	{"glsoat-", "gitlab-token", 20, dotted, anyBody},
-	{"glffct-", "gitlab-token", 20, dotted, anyBody},
-	{"glagent-", "gitlab-token", 20, dotted, anyBody},
-	{"GR1348941", "gitlab-token", 20, urlSafe, anyBody},
-	{"ATATT3", "atlassian-token", 32, "_-=", anyBody},
-	{"ATCTT3", "atlassian-token", 32, "_-=", anyBody},
-	{"ATBB", "bitbucket-token", 28, "", randomBody},
-	{"npm_", "npm-token", 30, "", anyBody},
-	{"pypi-Ag", "pypi-token", 32, urlSafe, anyBody},
-	{"rubygems_", "rubygems-token", 48, "", hexBody},
-	{"oy2", "nuget-key", 43, "", randomBody},
-	{"CLOJARS_", "clojars-token", 60, "", anyBody},
-	{"dckr_pat_", "docker-token", 20, urlSafe, anyBody},
-	{"dckr_oat_", "docker-token", 20, urlSafe, anyBody},
-	{"AKCp", "artifactory-key", 60, "", randomBody},
-	{"cmVmdGtuOj", "artifactory-key", 40, "", anyBody},
-	{"CCIPAT_", "circleci-token", 32, "_", anyBody},
-	{"bkua_", "buildkite-token", 32, "", anyBody},
-	{"sgp_", "sourcegraph-token", 40, "_", randomBody},
-	{"squ_", "sonar-token", 40, "", hexBody},
-	{"sqp_", "sonar-token", 40, "", hexBody},
-	{"sqa_", "sonar-token", 40, "", hexBody},
+	{"github-token", "ghp_|gho_|ghu_|ghr_", alnum, 16, anyBody},
+	{"github-token", "ghs_", dotted, 16, anyBody},
+	{"github-token", "github_pat_", snake, 20, anyBody},
+	{"gitlab-token", "glpat-|gldt-|glrt-|glrtr-|glft-|glptt-|glcbt-|glimt-|gloas-|glsoat-|glffct-|glagent-|glwt-|GR1348941", dotted, 16, anyBody},
+	{"atlassian-token", "ATATT3|ATCTT3|BBDC-", padded, 32, anyBody},
+	{"bitbucket-token", "ATBB", alnum, 28, randomBody},
+	{"npm-token", "npm_", alnum, 30, anyBody},
+	{"pypi-token", "pypi-Ag", urlSafe, 32, anyBody},
+	{"rubygems-token", "rubygems_", alnum, 48, hexBody},
+	{"nuget-key", "oy2", alnum, 43, randomBody},
+	{"clojars-token", "CLOJARS_", alnum, 60, anyBody},
+	{"docker-token", "dckr_pat_|dckr_oat_", urlSafe, 20, anyBody},
+	{"artifactory-key", "AKCp|cmVmdGtuOj", alnum, 40, randomBody},
+	{"circleci-token", "CCIPAT_|CCIPRJ_", snake, 32, anyBody},
+	{"buildkite-token", "bkua_", alnum, 32, anyBody},
+	{"sourcegraph-token", "sgp_|slk_", snake, 40, randomBody},
+	{"sonar-token", "squ_|sqp_|sqa_|sqco_", alnum, 40, anyBody},
 
 	// Clouds, hosting and databases
-	{"AKIA", "aws-key", 16, "", upperBody},
-	{"ASIA", "aws-key", 16, "", upperBody},
-	{"ABIA", "aws-key", 16, "", upperBody},
-	{"ABSK", "aws-key", 100, padded, randomBody},
-	{"IQoJb3JpZ2lu", "aws-token", 40, padded, anyBody},
-	{"FwoGZXIvYXdz", "aws-token", 40, padded, anyBody},
-	{"AIza", "google-key", 30, urlSafe, anyBody},
-	{"GOCSPX-", "google-secret", 20, urlSafe, anyBody},
-	{"ya29.", "google-token", 20, dotted, anyBody},
-	{"1//0", "google-token", 40, urlSafe, randomBody},
-	{"LTAI", "alibaba-key", 16, "", randomBody},
-	{"AQVN", "yandex-key", 35, urlSafe, randomBody},
-	{"dop_v1_", "digitalocean-token", 32, "", anyBody},
-	{"doo_v1_", "digitalocean-token", 32, "", anyBody},
-	{"dor_v1_", "digitalocean-token", 32, "", anyBody},
-	{"HRKU-", "heroku-token", 32, urlSafe, anyBody},
-	{"fo1_", "fly-token", 40, urlSafe, anyBody},
-	{"fm2_", "fly-token", 60, "+/=_-", anyBody},
-	{"nfp_", "netlify-token", 32, "", anyBody},
-	{"vcp_", "vercel-token", 24, urlSafe, randomBody},
-	{"vci_", "vercel-token", 24, urlSafe, randomBody},
-	{"vca_", "vercel-token", 24, urlSafe, randomBody},
-	{"vcr_", "vercel-token", 24, urlSafe, randomBody},
-	{"vck_", "vercel-token", 24, urlSafe, randomBody},
-	{"vercel_blob_rw_", "vercel-token", 32, "_", randomBody},
-	{"cfk_", "cloudflare-key", 40, "", anyBody},
-	{"cfut_", "cloudflare-key", 40, "", anyBody},
-	{"cfat_", "cloudflare-key", 40, "", anyBody},
-	{"rnd_", "render-key", 24, "", randomBody},
-	{"v1.0-", "cloudflare-key", 160, "-", hexBody},
-	{"sha256~", "openshift-token", 43, urlSafe, anyBody},
-	{"tskey-", "tailscale-key", 20, "-", anyBody},
-	{"pul-", "pulumi-token", 40, "", hexBody},
-	{"sbp_", "supabase-token", 36, "_", anyBody},
-	{"sb_secret_", "supabase-key", 20, urlSafe, anyBody},
-	{"pscale_tkn_", "planetscale-token", 32, dotted, anyBody},
-	{"pscale_pw_", "planetscale-token", 32, dotted, anyBody},
-	{"pscale_oauth_", "planetscale-token", 32, dotted, anyBody},
-	{"npg_", "neon-password", 12, "", anyBody},
-	{"napi_", "neon-key", 40, "", randomBody},
-	{"AVNS_", "aiven-password", 16, urlSafe, anyBody},
-	{"dapi", "databricks-token", 32, "-", hexBody},
+	{"aws-key", "AKIA|ASIA|ABIA|ACCA", alnum, 16, upperBody},
+	{"aws-key", "ABSK", base64Run, 100, randomBody},
+	{"aws-key", "bedrock-api-key-", base64Run, 28, anyBody},
+	{"aws-token", "IQoJb3JpZ2lu|FwoGZXIvYXdz", base64Run, 40, anyBody},
+	{"google-key", "AIza", urlSafe, 30, anyBody},
+	{"google-key", "AQ.", dotted, 30, randomBody},
+	{"google-secret", "GOCSPX-", urlSafe, 20, anyBody},
+	{"google-token", "ya29.", dotted, 20, anyBody},
+	{"google-token", "1//0", urlSafe, 40, randomBody},
+	{"alibaba-key", "LTAI", alnum, 16, randomBody},
+	{"tencent-key", "AKID", alnum, 32, randomBody},
+	{"yandex-key", "AQVN", urlSafe, 35, randomBody},
+	{"digitalocean-token", "dop_v1_|doo_v1_|dor_v1_", alnum, 32, anyBody},
+	{"heroku-token", "HRKU-", urlSafe, 32, anyBody},
+	{"fly-token", "fo1_|fm1a_|fm1r_|fm2_", padded, 40, anyBody},
+	{"netlify-token", "nfp_|nfc_|nfo_|nfu_|nfb_", alnum, 32, anyBody},
+	{"vercel-token", "vcp_|vci_|vca_|vcr_|vck_|vercel_blob_rw_", urlSafe, 24, randomBody},
+	{"cloudflare-key", "cfk_|cfut_|cfat_", alnum, 40, anyBody},
+	{"cloudflare-key", "v1.0-", dashed, 160, hexBody},
+	{"render-key", "rnd_", alnum, 24, randomBody},
+	{"scalingo-token", "tk-us-", urlSafe, 48, anyBody},
+	{"openshift-token", "sha256~", urlSafe, 43, anyBody},
+	{"tailscale-key", "tskey-", urlSafe, 20, anyBody},
+	{"pulumi-token", "pul-", alnum, 40, hexBody},
+	{"infracost-key", "ico-", alnum, 32, randomBody},
+	{"supabase-token", "sbp_", snake, 36, anyBody},
+	{"supabase-key", "sb_secret_", urlSafe, 20, anyBody},
+	{"planetscale-token", "pscale_tkn_|pscale_pw_|pscale_oauth_", dotted, 32, anyBody},
+	{"neon-password", "npg_", alnum, 12, anyBody},
+	{"neon-key", "napi_", alnum, 40, randomBody},
+	{"aiven-password", "AVNS_", urlSafe, 16, anyBody},
+	{"databricks-token", "dapi", dashed, 32, hexBody},
 
 	// Vaults
-	{"hvs.", "vault-token", 24, urlSafe, anyBody},
-	{"hvb.", "vault-token", 24, urlSafe, anyBody},
-	{"dp.pt.", "doppler-token", 32, dotted, anyBody},
-	{"dp.st.", "doppler-token", 32, dotted, anyBody},
-	{"dp.ct.", "doppler-token", 32, dotted, anyBody},
-	{"dp.sa.", "doppler-token", 32, dotted, anyBody},
-	{"ops_eyJ", "1password-token", 40, "+/=_-", anyBody},
-	{"AGE-SECRET-KEY-1", "age-key", 20, "", anyBody},
+	{"vault-token", "hvs.|hvb.|hvr.", urlSafe, 24, anyBody},
+	{"doppler-token", "dp.pt.|dp.st.|dp.ct.|dp.sa.|dp.said.|dp.scim.|dp.audit.", dotted, 32, anyBody},
+	{"1password-token", "ops_eyJ", padded, 40, anyBody},
+	{"age-key", "AGE-SECRET-KEY-1", alnum, 20, anyBody},
 
 	// Chat and mail
-	{"xoxe.xox", "slack-token", 16, "-", anyBody},
-	{"xoxa-", "slack-token", 10, "-", anyBody},
-	{"xoxb-", "slack-token", 10, "-", anyBody},
-	{"xoxc-", "slack-token", 10, "-", anyBody},
-	{"xoxd-", "slack-token", 20, "%+/=", anyBody},
-	{"xoxe-", "slack-token", 10, "-", anyBody},
-	{"xoxp-", "slack-token", 10, "-", anyBody},
-	{"xoxr-", "slack-token", 10, "-", anyBody},
-	{"xoxs-", "slack-token", 10, "-", anyBody},
-	{"xapp-", "slack-token", 16, "-", anyBody},
-	{"EAA", "facebook-token", 90, "", randomBody},
-	{"SG.", "sendgrid-key", 40, dotted, randomBody},
-	{"key-", "mailgun-key", 32, "", hexBody},
-	{"xkeysib-", "brevo-key", 40, "-", anyBody},
-	{"xsmtpsib-", "brevo-key", 40, "-", anyBody},
-	{"re_", "resend-key", 30, "_", randomBody},
+	{"slack-token", "xoxe.xox|xoxa-|xoxb-|xoxc-|xoxe-|xoxo-|xoxp-|xoxr-|xoxs-|xapp-", dashed, 10, anyBody},
+	{"slack-token", "xoxd-", `[A-Za-z0-9%+/=]+`, 20, anyBody},
+	{"matrix-token", "syt_", snake, 30, randomBody},
+	{"facebook-token", "EAA", alnum, 90, randomBody},
+	{"sendgrid-key", "SG.", dotted, 40, randomBody},
+	{"mailgun-key", "key-", alnum, 32, hexBody},
+	{"brevo-key", "xkeysib-|xsmtpsib-", dashed, 40, anyBody},
+	{"resend-key", "re_", snake, 30, randomBody},
 
 	// Payments and shops
-	{"sk_live_", "stripe-key", 10, "", anyBody},
-	{"sk_test_", "stripe-key", 16, "", anyBody},
-	{"rk_live_", "stripe-key", 10, "", anyBody},
-	{"rk_test_", "stripe-key", 16, "", anyBody},
-	{"whsec_", "webhook-secret", 20, padded, anyBody},
-	{"sq0atp-", "square-token", 22, urlSafe, anyBody},
-	{"sq0csp-", "square-token", 22, urlSafe, anyBody},
-	{"access_token$production$", "braintree-token", 32, "$", anyBody},
-	{"FLWSECK", "flutterwave-key", 16, urlSafe, anyBody},
-	{"shpat_", "shopify-token", 32, "", anyBody},
-	{"shpca_", "shopify-token", 32, "", anyBody},
-	{"shppa_", "shopify-token", 32, "", anyBody},
-	{"shpss_", "shopify-token", 32, "", anyBody},
-	{"shippo_", "shippo-token", 44, "_", randomBody},
-	{"duffel_", "duffel-token", 44, "_-=", randomBody},
-	{"EZAK", "easypost-key", 54, "", randomBody},
+	{"stripe-key", "sk_live_|rk_live_|sk_prod_|rk_prod_", alnum, 10, anyBody},
+	{"stripe-key", "sk_test_|rk_test_", alnum, 16, anyBody},
+	{"webhook-secret", "whsec_", base64Run, 20, anyBody},
+	{"square-token", "sq0atp-|sq0csp-|sq0atb-|sq0csb-|sandbox-sq0csb-", urlSafe, 22, anyBody},
+	{"braintree-token", "access_token$production$", `[A-Za-z0-9$]+`, 32, anyBody},
+	{"flutterwave-key", "FLWSECK", urlSafe, 16, anyBody},
+	{"shopify-token", "shpat_|shpca_|shppa_|shpss_", alnum, 32, anyBody},
+	{"shippo-token", "shippo_", snake, 44, randomBody},
+	{"duffel-token", "duffel_", padded, 44, randomBody},
+	{"easypost-key", "EZAK|EZTK", alnum, 54, randomBody},
 
 	// Monitoring and work tools
-	{"sntrys_", "sentry-token", 40, "+/=_", anyBody},
-	{"sntryu_", "sentry-token", 40, "", anyBody},
-	{"glsa_", "grafana-token", 32, "_", anyBody},
-	{"glc_", "grafana-token", 32, padded, anyBody},
-	{"NRAK-", "newrelic-key", 27, "", anyBody},
-	{"NRII-", "newrelic-key", 32, urlSafe, anyBody},
-	{"dt0c01.", "dynatrace-token", 60, ".", anyBody},
-	{"phx_", "posthog-key", 40, "", anyBody},
-	{"PMAK-", "postman-key", 40, "-", anyBody},
-	{"lin_api_", "linear-key", 32, "", anyBody},
-	{"ntn_", "notion-token", 40, "", anyBody},
-	{"secret_", "notion-token", 43, "", randomBody},
-	{"figd_", "figma-token", 32, urlSafe, anyBody},
-	{"pat-na1-", "hubspot-token", 36, "-", anyBody},
-	{"pat-eu1-", "hubspot-token", 36, "-", anyBody},
-	{"pat", "airtable-token", 79, ".", randomBody},
-	{"sl.", "dropbox-token", 130, dotted, randomBody},
-	{"CFPAT-", "contentful-token", 40, urlSafe, anyBody},
-	{"pnu_", "prefect-key", 36, "", anyBody},
-	{"rdme_", "readme-key", 60, "", anyBody},
-	{"tfp_", "typeform-token", 44, "_", randomBody},
-	{"fio-u-", "frameio-token", 60, "_-=", anyBody},
-	{"p8e-", "adobe-secret", 32, urlSafe, randomBody},
+	{"sentry-token", "sntrys_|sntryu_", padded, 40, anyBody},
+	{"grafana-token", "glsa_|glc_|eyJrIjoi", padded, 32, anyBody},
+	{"newrelic-key", "NRAK-|NRII-|NRIQ-", urlSafe, 25, anyBody},
+	{"dynatrace-token", "dt0c01.", dotted, 60, anyBody},
+	{"posthog-key", "phx_", snake, 40, randomBody},
+	{"postman-key", "PMAK-", dashed, 40, anyBody},
+	{"linear-key", "lin_api_|lin_oauth_", alnum, 32, anyBody},
+	{"notion-token", "ntn_|secret_", alnum, 40, randomBody},
+	{"figma-token", "figd_|figp_", urlSafe, 32, anyBody},
+	{"hubspot-token", "pat-na1-|pat-na2-|pat-eu1-", dashed, 36, anyBody},
+	{"airtable-token", "pat", `[A-Za-z0-9.]*[A-Za-z0-9]`, 79, randomBody},
+	{"dropbox-token", "sl.", dotted, 130, randomBody},
+	{"contentful-token", "CFPAT-", urlSafe, 40, anyBody},
+	{"prefect-key", "pnu_", alnum, 36, anyBody},
+	{"readme-key", "rdme_", alnum, 60, anyBody},
+	{"rootly-key", "rootly_", alnum, 64, hexBody},
+	{"typeform-token", "tfp_", snake, 44, randomBody},
+	{"frameio-token", "fio-u-", padded, 60, anyBody},
+	{"adobe-secret", "p8e-", urlSafe, 32, randomBody},
+}
+
+func (p *provider) find(s string, at int, prefix string) span {
+	from := at + len(prefix)
+	if s[at:from] != prefix || !startsWord(s, at) || from+p.least > len(s) || strings.Contains(s[from:from+p.least], " ") {
+		return span{}
+	}
+	end := p.body.skip(clip(s, from+p.least+glance), from)
+	if body := s[from:end]; len(body) < p.least || !p.proves(body, byteAt(s, at-1), byteAt(s, end)) || masked.in(body) {
+		return span{}
+	}
+	return span{at, p.body.skipAll(s, from), p.kind}
+}
+
+func (p *provider) proves(body string, before, after byte) bool {
+	embedded := oneOf(before, "+/_") || after == '+' || after == '/' && len(body) > glance
+	switch p.proof {
+	case randomBody:
+		return !embedded && isRandom(body) && !isPhrase(body)
+	case hexBody:
+		return !embedded && before != '-' && isHash(body)
+	case upperBody:
+		return len(body) == p.least && count(body, isLower) == 0
+	}
+	return isRandom(body) || !isPhrase(body) && !placeholderWords.hasAny(body) || count(body, isDigit) >= 8
 }

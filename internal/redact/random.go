@@ -4,25 +4,17 @@ import "strings"
 
 // isHash recognises hexadecimal digests and UUIDs.
 func isHash(text string) bool {
-	return all(strings.TrimPrefix(text, "0x"), func(c byte) bool { return isHex(c) || c == '-' })
-}
-
-// endsInHash also recognises the keys of caches, such as deps-v1-<digest>.
-func endsInHash(text string) bool {
-	last := text[strings.LastIndexByte(text, '-')+1:]
-	return isHash(text) || len(last) >= 32 && isHash(last)
+	return strings.Trim(strings.TrimPrefix(text, "0x"), "0123456789abcdefABCDEF-") == ""
 }
 
 // isPhrase recognises words joined by separators, perhaps with short numbers among them.
 func isPhrase(text string) bool {
-	text = clip(text, glance)
 	parts, longest := 0, 0
-	for at := 0; at < len(text); at++ {
-		end := runEnd(text, at, "")
-		if part := text[at:end]; parts < 2 && len(part) >= 3 && all(part, isLetter) && !isRandom(part) {
+	for part := range strings.FieldsFuncSeq(clip(text, glance), func(r rune) bool { return r >= 0x80 || !isAlnum(byte(r)) }) {
+		if len(part) >= 3 && all(part, isLetter) && !isRandom(part) {
 			parts++
 		}
-		longest, at = max(longest, end-at), end
+		longest = max(longest, len(part))
 	}
 	return parts >= 2 && longest < 16
 }
@@ -30,32 +22,16 @@ func isPhrase(text string) bool {
 // followers lists the letters that commonly come after each letter in English
 // and in code. They cover under half of all pairs, but nearly all those of words.
 var followers = [...]string{
-	'a': "bcdfgiklmnprstuvwy",
-	'b': "aeilorsuy",
-	'c': "acehiklmortuy",
-	'd': "abdeilorsu",
-	'e': "abcdefgilmnopqrstvwxy",
-	'f': "adefilorstuy",
-	'g': "aehilnorsu",
-	'h': "aeiort",
-	'i': "abcdefgklmnoprstvxz",
-	'j': "es",
-	'k': "aegins",
-	'l': "adefilostuvy",
-	'm': "abdeilmopsu",
-	'n': "acdefgiklnopstuvy",
-	'o': "abcdefgiklmnoprstuvw",
-	'p': "adeilmoprstuy",
-	'q': "u",
-	'r': "abcdefgiklmnorstuvwy",
-	's': "acdehiklopstuwy",
-	't': "acefhiloprstuwy",
-	'u': "abcdefgilmnprst",
-	'v': "aei",
-	'w': "adehinors",
-	'x': "aeipt",
-	'y': "ilmnoprst",
+	'a': "bcdfgiklmnprstuvwy", 'b': "aeilorsuy", 'c': "acehiklmortuy", 'd': "abdeilorsu", 'e': "abcdefgilmnopqrstvwxy",
+	'f': "adefilorstuy", 'g': "aehilnorsu", 'h': "aeiort", 'i': "abcdefgklmnoprstvxz", 'j': "es",
+	'k': "aegins", 'l': "adefilostuvy", 'm': "abdeilmopsu", 'n': "acdefgiklnopstuvy", 'o': "abcdefgiklmnoprstuvw",
+	'p': "adeilmoprstuy", 'q': "u", 'r': "abcdefgiklmnorstuvwy", 's': "acdehiklopstuwy", 't': "acefhiloprstuwy",
+	'u': "abcdefgilmnprst", 'v': "aei", 'w': "adehinors", 'x': "aeipt", 'y': "ilmnoprst",
 	'z': "e",
+}
+
+func isUnusualPair(before, c byte) bool {
+	return isLetter(before) && isLetter(c) && !oneOf(c|0x20, followers[before|0x20])
 }
 
 // isRandom reports whether text reads as generated: unusual letter pairs and
@@ -75,9 +51,39 @@ func isRandom(text string) bool {
 			if isDigit(before) {
 				numbers++
 			}
-		case isLetter(c) && !oneOf(c|0x20, followers[before|0x20]):
+		case isUnusualPair(before, c):
 			oddness += unusualPair
 		}
 	}
 	return numbers >= 3 || numbers > 0 && pairs >= 11 && isHash(text) || oddness >= 8 && oddness > pairs
+}
+
+// isScrambled reports whether text was generated from an alphabet with punctuation,
+// as Django's keys are. By chance these hold what looks like a call or a template.
+func isScrambled(text string) bool {
+	const symbols = "!@#$%^&*+~?|;<>"
+	text = clip(text, glance)
+	if len(text) < 12 || !strings.ContainsAny(text, "!@#$%^&*~?|;()[]{}<>") || strings.Contains(text, " ") {
+		return false
+	}
+	if scheme, _, isURL := strings.Cut(text, "://"); isURL && count(scheme, isLower) > len(scheme)*2/3 {
+		return false
+	}
+	var inWords, atSymbols int
+	for i := 1; i < len(text); i++ {
+		switch before, c := text[i-1], text[i]; {
+		case c >= 0x80:
+			return false
+		case oneOf(before, symbols), oneOf(c, symbols), oneOf(before, ")]}") && isAlnum(c):
+			atSymbols++
+		case !isAlnum(before) || !isAlnum(c):
+		case isLower(before) && isUpper(c):
+			if !isLower(byteAt(text, i+1)) || !isLower(byteAt(text, i+2)) { // not camel case
+				inWords++
+			}
+		case isDigit(before) != isDigit(c), isUnusualPair(before, c):
+			inWords++
+		}
+	}
+	return inWords >= 3+len(text)/32 && inWords+atSymbols >= min(len(text)*2/5, 20)
 }

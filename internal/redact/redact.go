@@ -1,21 +1,30 @@
 // Package redact removes secrets from text before it is stored or delivered.
 //
 // A false hit destroys someone's words, so a value goes only when its own shape
-// or the name beside it marks it as secret. There are no regular expressions,
-// because compiling them would cost more than a whole hook may: one pass looks
-// for the rules' anchors, and small matchers judge the text around each.
+// or the words beside it mark it as secret. The rules are three tables:
+//
+//   - providers: tokens known by their prefix
+//   - rules: other shapes, and places in URLs, files and commands
+//   - labels: names such as "password", tied to a value by one of links
+//
+// Each row has literal keywords. One pass looks for all of them, and a row's
+// patterns are compiled and run only where one of its keywords stands.
 package redact
 
 import "strings"
 
+// Version is raised whenever the rules change, so that what was stored under
+// older rules can be redacted again.
+const Version = 2
+
 const (
 	markerOpen = "[REDACTED:"
 
-	// window is as far as a matcher reads before it decides. Only a match runs
+	// window is as far as a rule reads before it decides. Only a secret runs
 	// on, and is never read again, which keeps the time linear on any input.
-	window = 256
+	window = 512
 
-	// glance is how much of a value is weighed letter by letter.
+	// glance is how much of a name or a value is weighed.
 	glance = 64
 
 	// maxPasses bounds the rescans of a text that a replacement has changed.
@@ -29,6 +38,8 @@ type span struct {
 }
 
 func (p span) found() bool { return p.end > p.start }
+
+func (p span) marker() string { return markerOpen + p.kind + "]" }
 
 // Text returns s with each secret replaced by [REDACTED:kind], and how many
 // there were. All other bytes are kept, and a second call changes nothing.
@@ -48,14 +59,12 @@ func Text(s string) (clean string, count int) {
 func replaceAll(s string) (clean string, count int) {
 	var out strings.Builder
 	done := 0
-	for secret := nextSecret(s, 0); secret.found(); secret = nextSecret(s, done) {
+	for secret := nextSecret(s, 0, len(s)); secret.found(); secret = nextSecret(s, done, len(s)) {
 		if count == 0 {
 			out.Grow(len(s) + window)
 		}
 		out.WriteString(s[done:max(done, secret.start)])
-		out.WriteString(markerOpen)
-		out.WriteString(secret.kind)
-		out.WriteByte(']')
+		out.WriteString(secret.marker())
 		done = secret.end
 		count++
 	}
@@ -68,15 +77,8 @@ func replaceAll(s string) (clean string, count int) {
 
 // markerLength returns the length of the marker that s begins with, or 0.
 func markerLength(s string) int {
-	if !strings.HasPrefix(s, markerOpen) {
-		return 0
-	}
-	const longestKind = 24
-	end := runEnd(clip(s, len(markerOpen)+longestKind), len(markerOpen), "-")
-	if byteAt(s, end) != ']' {
-		return 0
-	}
-	return end + 1
+	const marker pattern = `\[REDACTED:[a-zA-Z0-9-]+\]`
+	return marker.skip(clip(s, glance), 0)
 }
 
 // Markers counts the secrets that were taken out of s earlier.

@@ -41,10 +41,10 @@ func fragments() []string {
 		g.text(base62, 16), g.text(base62, 36), g.text(hexadec, 32), g.text(base64ed, 64), g.text(base62, 300),
 	}
 	pieces = slices.Repeat(pieces, 10)
-	for rule := 1; rule < ruleCount; rule++ {
-		pieces = append(pieces, anchorOf(rule))
+	for _, g := range slices.Concat(keywordIndex().gates...) {
+		pieces = append(pieces, g.keyword)
 	}
-	for _, place := range slices.Concat(surePlaces, loosePlaces, tokenPlaces) {
+	for _, place := range slices.Concat(surePlaces, loosePlaces, tokenPlaces, distantPlaces) {
 		pieces = append(pieces, strings.Split(place, "§")...)
 	}
 	return pieces
@@ -83,31 +83,6 @@ func TestSecretsAreFoundAndCountedAmongOrdinaryText(t *testing.T) {
 	})
 }
 
-func TestCandidateAgreesWithAPlainSearch(t *testing.T) {
-	buildAnchors.Do(anchors.build)
-	for rule := 1; rule < ruleCount; rule++ {
-		for before := range 14 {
-			for after := range 9 {
-				s := strings.Repeat("~", before) + anchorOf(rule) + strings.Repeat("~", after)
-				want := 0
-				for !anchors.has(gramAt(s, want)) {
-					want++
-				}
-				if got := anchors.candidate(s, 0); got != want || got > before {
-					t.Fatalf("%q: got %d, want %d", s, got, want)
-				}
-			}
-		}
-	}
-}
-
-func TestCleanTextAllocatesNothing(t *testing.T) {
-	text := strings.Join(ordinaryTexts(), "\n\n")
-	if allocations := testing.AllocsPerRun(5, func() { Text(text) }); allocations != 0 {
-		t.Errorf("%v allocations", allocations)
-	}
-}
-
 func TestRealHandoversStay(t *testing.T) {
 	for _, path := range testhome.Samples(t, "real/handovers/*.md") {
 		content, err := os.ReadFile(path)
@@ -122,7 +97,7 @@ func TestRealHandoversStay(t *testing.T) {
 
 func FuzzText(f *testing.F) {
 	g := newGenerator()
-	for _, place := range slices.Concat(surePlaces, loosePlaces, tokenPlaces) {
+	for _, place := range slices.Concat(surePlaces, loosePlaces, tokenPlaces, distantPlaces) {
 		f.Add(strings.Replace(place, "§", g.text(base62, 24), 1))
 	}
 	for _, piece := range slices.Compact(slices.Sorted(slices.Values(fragments()))) {
@@ -147,6 +122,7 @@ func BenchmarkText(b *testing.B) {
 func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
 		"key=", "password=", "token:", "pass ", "key_", "sk-", "eyJ-", "://a:", " -pabc", " -uxxxxxx curl", "cookie:a=", "cookie:a=b;", "/hook/", "@tcp(", "8Q~", "/MHcCAQEEIxxxxx",
+		"curl ", "echo abc|", "password?\n", "password:\n", "password ", "token=${a", "password=(", "<password>", `"password": {`, ":5432:a:b:", "a:1@", "login ", "パスワード", "eyJ", "[REDACTED:key",
 		armour("BEGIN", "PRIVATE"), armour("END", "PRIVATE"),
 	} {
 		b.Run(unit, func(b *testing.B) { benchmark(b, unit) })
