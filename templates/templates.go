@@ -1,10 +1,16 @@
-// Package templates holds the slash commands that takeover gives to Claude Code.
+// Package templates holds the commands that takeover gives to an agent. They name no agent.
 package templates
 
-import _ "embed"
+import (
+	_ "embed"
+	"strings"
+)
 
 // Marker is in every command file of ours, and tells it from a user's own of the same name.
 const Marker = "<!-- takeover: installed command, replaced on upgrade -->"
+
+// Arguments stands in a command's last line for what was typed after its name.
+const Arguments = "$ARGUMENTS"
 
 // Handover is the /handover command.
 //
@@ -21,3 +27,18 @@ var Takeover string
 //
 //go:embed nudge.md
 var Nudge string
+
+// Command is one of our commands.
+type Command struct{ Name, Text string }
+
+// Commands lists them.
+func Commands() []Command { return []Command{{"handover", Handover}, {"takeover", Takeover}} }
+
+// Skill returns the command as a SKILL.md, which must name itself.
+func (c Command) Skill() string { return strings.Replace(c.Text, "\n", "\nname: "+c.Name+"\n", 1) }
+
+// ArgumentLabel returns the words before Arguments on its line.
+func (c Command) ArgumentLabel() string {
+	before, _, _ := strings.Cut(c.Text, Arguments)
+	return strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+}

@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"takeover/internal/events"
+	"takeover/internal/process"
 	"takeover/internal/session"
 )
 
@@ -23,7 +25,7 @@ type Hooks interface {
 	// CompactsAt returns the fill at which the client will compact, or 0 if that is not known.
 	CompactsAt(of Context, env Env) int
 	// Reported returns the phase that a running client gives for itself, or "".
-	Reported(client session.Process) session.Phase
+	Reported(client process.Process) session.Phase
 }
 
 // Invocation is how a hook's command was run.
@@ -45,7 +47,7 @@ type Call struct {
 	Launch     string // the folder that the client was started in, if it says
 	Cwd        string
 	Model      string
-	Client     session.Process // unknown if its process says nothing about this conversation
+	Client     process.Process // unknown if its process says nothing about this conversation
 	Unattended bool
 	Subagent   bool
 	Prompt     string // as typed
@@ -55,6 +57,8 @@ type Call struct {
 
 	// Permission is the request that a remote answer can settle, if this is one.
 	Permission *Permission
+	// Warning is something that went wrong on the side, and does not stop the call.
+	Warning error
 	// Logged is the call's line in the event log, in the client's own words.
 	Logged events.Event
 }
@@ -92,6 +96,9 @@ type Traits struct {
 	SilentFailures bool
 	// SilentCompactions means that no start follows a compaction, so the next prompt must make up for it.
 	SilentCompactions bool
+	// RacingStart means that the start hook runs beside the first prompt's, and may even begin after it.
+	// The model waits for both.
+	RacingStart bool
 	// Colour means that a Notice may be coloured.
 	Colour bool
 }
@@ -101,8 +108,28 @@ type Context struct {
 	Tail
 	StartModel string // as the start hook named it
 	Launch     string
-	Client     session.Process
+	Client     process.Process
 	// Seen is the fill at which this model last compacted by itself, in any conversation, and
 	// Passed the highest that it has reached since without compacting. Either may be 0.
 	Seen, Passed int
+}
+
+const (
+	// minSeen is the lowest compaction that says anything: one huge tool result can force one from any fill.
+	minSeen = 50_000
+	// overshoot is how far one step may take the fill past the point at which the client compacts.
+	overshoot = 33_000
+)
+
+// Corrected returns where the client will compact, given the usual fill and the highest possible,
+// each 0 if unknown: where it last did, or else the usual one, unless it has since gone well past them.
+func (c Context) Corrected(usual, highest int) int {
+	reached := max(c.Fill, c.Passed) - overshoot
+	switch {
+	case c.Seen >= minSeen && c.Seen >= reached:
+		return min(c.Seen, cmp.Or(highest, c.Seen))
+	case usual >= reached:
+		return usual
+	}
+	return highest
 }
