@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"takeover/internal/safefile"
 )
 
 // Reader reads each line of a log once, across rotations. It keeps no file
@@ -65,7 +67,7 @@ func (r *Reader) openAll() (files []openFile, err error) {
 		}
 	}
 	for _, name := range r.log.Files() {
-		file, err := os.Open(name)
+		file, err := safefile.Open(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

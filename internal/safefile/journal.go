@@ -3,6 +3,7 @@ package safefile
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,15 +14,23 @@ const (
 	maxJournal     = 4 << 20
 )
 
+// ErrNewer means that a file is in a format which this program is too old to write.
+var ErrNewer = errors.New("written by a newer takeover")
+
 // WriteJournal stores v as the current value of the file at path, unsynced. The
 // caller must hold a lock that covers path.
 //
-// A journal is one JSON value a line, of which the last whole one counts.
+// It refuses, with ErrNewer, to follow a value of a later format than v's, so set
+// v's number to the one that this program writes, whatever was read.
+//
 // Appending is as safe against a kill as replacing the file, and is several
 // times cheaper, which matters for what every prompt updates.
 func WriteJournal(path string, v any) error {
 	value, err := json.Marshal(v)
 	if err != nil {
+		return err
+	}
+	if err := refuseOlder(path, value); err != nil {
 		return err
 	}
 	line := append([]byte{'\n'}, value...) // the newline in front ends a torn line
@@ -43,20 +52,45 @@ func WriteJournal(path string, v any) error {
 	return nil
 }
 
+// refuseOlder lets a journal that is missing or damaged start afresh.
+func refuseOlder(path string, value []byte) error {
+	current, _ := lastValue(path)
+	if stored, own := formatOf(current), formatOf(value); stored > own {
+		return fmt.Errorf("%s was %w (format %d, not %d) and is left as it is; upgrade this one", path, ErrNewer, stored, own)
+	}
+	return nil
+}
+
+func formatOf(value []byte) int {
+	var numbers struct{ V, Version int }
+	_ = json.Unmarshal(value, &numbers) // a value without a number is of format 0
+	return max(numbers.V, numbers.Version)
+}
+
 // ReadJournal returns the current value of the journal at path. It needs no lock.
 func ReadJournal[T any](path string) (T, error) {
-	var none T
-	data, err := ReadLimited(path, maxJournal)
+	var value, none T
+	line, err := lastValue(path)
 	if err != nil {
 		return none, err
 	}
+	if err := json.Unmarshal(line, &value); err != nil {
+		return none, fmt.Errorf("%s is damaged, or of another version: %w", path, err)
+	}
+	return value, nil
+}
+
+func lastValue(path string) ([]byte, error) {
+	data, err := ReadLimited(path, maxJournal)
+	if err != nil {
+		return nil, err
+	}
 	for len(data) > 0 {
 		start := bytes.LastIndexByte(data, '\n')
-		var value T
-		if json.Unmarshal(data[start+1:], &value) == nil {
-			return value, nil
+		if json.Valid(data[start+1:]) {
+			return data[start+1:], nil
 		}
 		data = data[:max(start, 0)]
 	}
-	return none, fmt.Errorf("%s is damaged", path)
+	return nil, fmt.Errorf("%s is damaged", path)
 }

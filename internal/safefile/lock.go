@@ -1,7 +1,6 @@
 package safefile
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,27 +11,26 @@ import (
 // ErrLocked means that another process kept a lock for longer than we waited.
 var ErrLocked = errors.New("locked by another process")
 
-const lockRetry = time.Millisecond
+const retryEvery = time.Millisecond
 
 // Lock takes the exclusive lock of dir, waiting at most wait. It creates dir,
-// privately, if needed. The system releases the lock of a process that dies.
+// privately, if needed, and no file. The system releases the lock of a process that dies.
 func Lock(dir string, wait time.Duration) (unlock func(), err error) {
-	lock := newLock(dir)
-	held, err := lock.TryLock()
+	unlock, err = lockFolder(dir, wait)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(dir, PrivateDir); err == nil {
-			held, err = lock.TryLock()
+			unlock, err = lockFolder(dir, wait)
 		}
 	}
-	if err == nil && !held {
-		ctx, cancel := context.WithTimeout(context.Background(), wait)
-		defer cancel()
-		if _, err = lock.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-			return nil, fmt.Errorf("%s is %w", dir, ErrLocked)
-		}
+	if errors.Is(err, ErrLocked) {
+		return nil, fmt.Errorf("%s is %w", dir, err)
 	}
-	if err != nil {
-		return nil, err
+	return unlock, err
+}
+
+// retry calls try until it no longer asks to be called again, or wait has passed.
+func retry(wait time.Duration, try func() (again bool)) {
+	for deadline := time.Now().Add(wait); try() && time.Now().Before(deadline); {
+		time.Sleep(retryEvery)
 	}
-	return func() { _ = lock.Unlock() }, nil
 }

@@ -3,13 +3,11 @@ package safefile
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"syscall"
 )
 
 // ReadLimited reads a regular file of at most limit bytes.
 func ReadLimited(path string, limit int64) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe must not wait for a writer
+	file, err := Open(path)
 	if err != nil {
 		return nil, err
 	}

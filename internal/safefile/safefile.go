@@ -1,5 +1,8 @@
 // Package safefile locks folders and replaces files so that a crash leaves the
 // old content or the new, never a mix.
+//
+// It also keeps journals: files of one JSON value a line, of which the last whole
+// one counts. A value's "v" or "version" is the number of its format.
 package safefile
 
 import (
@@ -10,8 +13,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/natefinch/atomic"
 )
 
 // The modes of everything in the state folder.
@@ -50,6 +51,16 @@ func DraftName(name string) string { return "." + name + ".tmp" }
 
 // ReplaceFrom is Replace with the content from a reader, and a choice of durability.
 func ReplaceFrom(path string, content io.Reader, perm fs.FileMode, durability Durability) error {
+	return replace(path, content, perm, durability, Rename)
+}
+
+// ReplaceUserFile is ReplaceFrom for a file that other programs may keep open,
+// which on Windows can forbid replacing it. It is then overwritten in place.
+func ReplaceUserFile(path string, content io.Reader, perm fs.FileMode, durability Durability) error {
+	return replace(path, content, perm, durability, renameOrOverwrite)
+}
+
+func replace(path string, content io.Reader, perm fs.FileMode, durability Durability, commit func(draft, path string) error) error {
 	path, existing, err := Resolve(path)
 	if err != nil {
 		return err
@@ -72,7 +83,7 @@ func ReplaceFrom(path string, content io.Reader, perm fs.FileMode, durability Du
 		err = closeErr
 	}
 	if err == nil {
-		err = atomic.ReplaceFile(draft, path)
+		err = commit(draft, path)
 	}
 	if err != nil {
 		_ = os.Remove(draft)

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func must(t *testing.T, err error) {
@@ -16,6 +18,9 @@ func must(t *testing.T, err error) {
 }
 
 func TestReplaceKeepsModeAndLinkAndLeavesNoDraft(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs symlinks and Unix modes")
+	}
 	dir := t.TempDir()
 	target, link, victim := filepath.Join(dir, "target"), filepath.Join(dir, "link"), filepath.Join(t.TempDir(), "victim")
 	must(t, os.WriteFile(target, []byte("old"), 0o600))
@@ -34,11 +39,14 @@ func TestReplaceKeepsModeAndLinkAndLeavesNoDraft(t *testing.T) {
 	}
 }
 
-func TestLockExcludes(t *testing.T) {
+func TestLockExcludesWhateverThePathAndTemporaryFolder(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
 	unlock, err := Lock(dir, 0)
 	must(t, err)
-	if _, err := Lock(dir, 0); !errors.Is(err, ErrLocked) {
+	t.Setenv("TMP", t.TempDir())
+	t.Setenv("TMPDIR", t.TempDir())
+	t.Chdir(filepath.Dir(dir))
+	if _, err := Lock("new", 0); !errors.Is(err, ErrLocked) {
 		t.Errorf("a second lock gave %v", err)
 	}
 	unlock()
@@ -64,5 +72,51 @@ func TestJournalSurvivesATornLineAndStaysSmall(t *testing.T) {
 	}
 	if info, _ := os.Stat(path); info.Size() > 2*journalRestart {
 		t.Errorf("the journal has grown to %d bytes", info.Size())
+	}
+}
+
+func TestJournalOfANewerFormatIsNotRewritten(t *testing.T) {
+	type state struct {
+		Version int `json:"v"`
+		Turns   int `json:"turns"`
+	}
+	path := filepath.Join(t.TempDir(), "journal")
+	const newer = "\n{\"v\":1,\"turns\":1}\n{\"v\":2,\"turns\":[1]}"
+	must(t, os.WriteFile(path, []byte(newer), 0o600))
+	if got, err := ReadJournal[state](path); err == nil {
+		t.Errorf("read the stale value %+v", got)
+	}
+	err := WriteJournal(path, state{Version: 1})
+	if data, _ := os.ReadFile(path); !errors.Is(err, ErrNewer) || string(data) != newer {
+		t.Errorf("writing gave %v and left %q", err, data)
+	}
+	must(t, WriteJournal(path, state{Version: 3}))
+}
+
+func TestUserFileIsWrittenWhileItStaysOpen(t *testing.T) {
+	for name, open := range map[string]func(string) (*os.File, error){"by us": Open, "by another program": os.Open} {
+		dir := t.TempDir()
+		path := filepath.Join(dir, "file")
+		must(t, os.WriteFile(path, []byte("old and long"), 0o600))
+		reader, err := open(path)
+		must(t, err)
+		err = ReplaceUserFile(path, strings.NewReader("new"), 0o600, Durable)
+		must(t, reader.Close())
+		data, _ := os.ReadFile(path)
+		if files, _ := os.ReadDir(dir); err != nil || string(data) != "new" || len(files) != 1 {
+			t.Errorf("open %s: %v, content %q, files %v", name, err, data, files)
+		}
+	}
+}
+
+func TestReplaceWaitsForAReaderToFinish(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, []byte("old"), 0o600))
+	reader, err := os.Open(path)
+	must(t, err)
+	time.AfterFunc(20*time.Millisecond, func() { _ = reader.Close() })
+	must(t, Replace(path, []byte("new"), 0o600))
+	if data, _ := os.ReadFile(path); string(data) != "new" {
+		t.Errorf("content %q", data)
 	}
 }
