@@ -1,36 +1,64 @@
 package handover
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"takeover/internal/text"
 )
 
 // decode reads one entry, and notes what is wrong with it.
 func (d *Document) decode(s *span) Entry {
-	source, h := s.view.text, s.header
-	if h == nil {
-		e := Entry{Plain: true, Body: tidy(source[s.start:s.end]), span: s}
-		e.ID, e.Problem = e.contentID(), d.encodingFault(s)
-		return e
+	e, bodyStart := Entry{Plain: true}, s.start
+	if s.header != nil {
+		front := s.frontMatter()
+		e, bodyStart = front.Entry, s.header.bodyStart
+		e.ID, e.Files = d.idOf(s), slices.Clone(e.Files)
+		if front.fault != "" {
+			e.Problem = fmt.Sprintf("line %d: %s", d.lineOf(s.view.origin(front.faultAt)), front.fault)
+		}
 	}
-	e := Entry{ID: h.id, Body: tidy(source[h.bodyStart:s.end]), Problem: d.encodingFault(s), span: s}
-	if err := e.decodeKeys(source[h.keys.start:h.keys.end]); err != nil && e.Problem == "" {
-		e.Problem = fmt.Sprintf("line %d: %v", d.lineOf(s.view.origin(h.start))+err.line, err)
-	}
-	var clear bool
-	if e.Read, clear = h.read(source); !clear {
-		flag := h.flags[len(h.flags)-1]
-		e.Undecided = true
-		e.Problem = fmt.Sprintf("line %d: read is %q; write true or false",
-			d.lineOf(s.view.origin(flag.start)), text.Clip(source[flag.start:flag.end], titleLength))
-	}
+	e.Body, e.span = tidy(s.view.text[bodyStart:s.end]), s
+	e.Problem = cmp.Or(d.encodingFault(s), e.Problem)
 	if e.ID == "" {
 		e.ID = e.contentID()
 	}
 	return e
+}
+
+func (s *span) frontMatter() *frontMatter {
+	if s.front == nil {
+		s.front = decodeHeader(s.view.text, s.header.keys)
+	}
+	return s.front
+}
+
+func (s *span) isRead() bool {
+	return s.header != nil && (s.header.cannotBeUnread(s.view.text) || s.frontMatter().Read)
+}
+
+// idOf returns the ID that an entry carries, if it is its own: an entry copied
+// as a template repeats the ID of the older one below it.
+func (d *Document) idOf(s *span) string {
+	if s.header == nil || !s.header.hasID {
+		return ""
+	}
+	if !d.idsChecked {
+		d.idsChecked = true
+		owners := map[string]*span{}
+		for _, other := range slices.Backward(d.spans) {
+			if other.header == nil || !other.header.hasID {
+				continue
+			}
+			if id := other.frontMatter().ID; owners[id] != nil {
+				owners[id].copied = true
+			} else {
+				owners[id], other.id = other, id
+			}
+		}
+	}
+	return s.id
 }
 
 // encodingFault names the first line of s that is not UTF-8, if there is one.

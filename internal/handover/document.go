@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"takeover/internal/text"
 )
 
 // maxTitleLines is the most text above the first entry that still counts as the file's title.
@@ -22,6 +24,7 @@ type Document struct {
 	unclosed []int
 	unsplit  int
 
+	idsChecked     bool
 	counted, lines int // lineOf's place
 }
 
@@ -29,20 +32,21 @@ type Document struct {
 type span struct {
 	extent
 	view   *view
-	header *header // nil for plain text
-	copied bool    // another entry would inherit its ID if it left
+	header *header      // nil for plain text
+	front  *frontMatter // once it is decoded
+	id     string       // set by idOf
+	copied bool         // another entry would inherit its ID if it left
 }
 
-// Parse splits a file into entries. Their front matter is decoded on
-// demand. The document keeps data, which must not change afterwards.
+// Parse splits a file into entries. Their front matter is decoded on demand.
 func Parse(data []byte) (*Document, error) {
 	d := &Document{mark: markOf(data), conflict: -1}
-	decoded, err := d.decodeText(data)
+	decoded, err := text.Decode(data)
 	if err != nil {
 		return nil, err
 	}
 	if strings.Contains(decoded[:min(len(decoded), 2)], "\x00") {
-		return nil, errors.New("this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")
+		return nil, errors.New("this is not text; save it as UTF-8")
 	}
 	if d.onlyCR = !strings.Contains(decoded, "\n") && strings.Contains(decoded, "\r"); d.onlyCR {
 		decoded = strings.ReplaceAll(decoded, "\r", "\n")
@@ -52,21 +56,12 @@ func Parse(data []byte) (*Document, error) {
 }
 
 func (d *Document) load(s string) {
-	found := split(s)
+	found := split(s, false)
 	d.text, d.unclosed, d.unsplit = s, found.unclosed, found.unsplit
 	d.spans, d.top = spansOf(&view{text: s}, found.headers)
 	d.loose = len(d.spans) > 0 && d.spans[0].header == nil
 	if len(found.conflicts) > 0 {
 		d.loadSides(found.conflicts[0])
-	}
-	// An entry copied as a template repeats the ID of the older one below it.
-	owners := map[string]*span{}
-	for _, span := range slices.Backward(d.spans) {
-		if owner := owners[span.id()]; owner != nil {
-			span.header.id, owner.copied = "", true
-		} else if span.id() != "" {
-			owners[span.id()] = span
-		}
 	}
 }
 
@@ -79,7 +74,7 @@ func (d *Document) loadSides(conflict int) {
 		if !closed {
 			return
 		}
-		own, ownTop := spansOf(v, split(v.text).headers)
+		own, ownTop := spansOf(v, split(v.text, false).headers)
 		top = min(top, v.origin(ownTop))
 		loose = loose || len(own) == 0 || own[0].header == nil || strings.TrimSpace(v.text[min(conflict, ownTop):ownTop]) != ""
 		for _, span := range own {
@@ -154,7 +149,7 @@ func (d *Document) IsAllRead() bool {
 // WithPrefix yields the entries whose ID begins with prefix.
 func (d *Document) WithPrefix(prefix string) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		for entry := range d.entries(func(s *span) bool { return s.id() == "" || strings.HasPrefix(s.id(), prefix) }) {
+		for entry := range d.entries(func(s *span) bool { return d.idOf(s) == "" || strings.HasPrefix(d.idOf(s), prefix) }) {
 			if strings.HasPrefix(entry.ID, prefix) && !yield(entry) {
 				return
 			}
@@ -180,19 +175,4 @@ func (d *Document) entries(wanted func(*span) bool) iter.Seq[Entry] {
 			}
 		}
 	}
-}
-
-func (s *span) id() string {
-	if s.header == nil {
-		return ""
-	}
-	return s.header.id
-}
-
-func (s *span) isRead() bool {
-	if s.header == nil {
-		return false
-	}
-	read, _ := s.header.read(s.view.text)
-	return read
 }

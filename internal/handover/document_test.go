@@ -270,14 +270,3 @@ func TestStoredFormat(t *testing.T) {
 		t.Errorf("the entry is %+v", got)
 	}
 }
-
-func BenchmarkParse(b *testing.B) {
-	body := strings.Repeat("## Section\n\n- a line of a handover that names `some/file.go`\n  and goes on\n\n```sh\nmake test\n```\n\n---\n\n", 60)
-	data := []byte(strings.Repeat(older+body, 1000))
-	b.SetBytes(int64(len(data)))
-	for b.Loop() {
-		if _, err := Parse(data); err != nil {
-			b.Fatal(err)
-		}
-	}
-}

@@ -32,16 +32,14 @@ func (c *Change) Mark(e Entry, read bool) {
 	if h == nil || e.Read == read && !e.Undecided {
 		return
 	}
-	if len(h.flags) == 0 {
-		at := v.origin(h.keys.start)
+	flags := e.span.frontMatter().flags
+	if len(flags) == 0 {
+		at := v.origin(h.firstKey)
 		c.edits = append(c.edits, edit{extent{at, at}, c.document.withEndings("read: " + word + "\n")})
 	}
-	for _, flag := range h.flags {
-		at, with := v.origin(flag.start), word
-		if flag.start == flag.end {
-			with = " " + word
-		}
-		c.edits = append(c.edits, edit{extent{at, at + flag.end - flag.start}, with})
+	for _, flag := range flags {
+		at := v.origin(flag.start)
+		c.edits = append(c.edits, edit{extent{at, at + flag.end - flag.start}, flag.lead + word})
 	}
 }
 
@@ -74,7 +72,7 @@ func (c *Change) Remove(e Entry) error {
 func (d *Document) Surplus() []Entry {
 	var surplus []Entry
 	for _, span := range d.spans[min(len(d.spans), KeptEntries-1):] {
-		if span.id() != "" && !span.copied && span.isRead() && d.conflict < 0 && d.unsplit == 0 {
+		if d.idOf(span) != "" && !span.copied && span.isRead() && d.conflict < 0 && d.unsplit == 0 {
 			// A copy of broken front matter would lose keys.
 			if entry := d.decode(span); entry.Problem == "" {
 				surplus = append(surplus, entry)

@@ -3,11 +3,8 @@ package handover
 import (
 	"bytes"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"takeover/internal/text"
 )
 
 // A file is written back with the byte-order mark and line endings that it had.
@@ -24,13 +21,6 @@ func markOf(data []byte) string {
 		}
 	}
 	return ""
-}
-
-func (d *Document) decodeText(data []byte) (string, error) {
-	if d.mark == "" { // copying a large file would cost more than all else in a session start
-		return unsafe.String(unsafe.SliceData(data), len(data)), nil
-	}
-	return text.Decode(data)
 }
 
 func (d *Document) encode(parts []string) ([]string, error) {

@@ -1,6 +1,23 @@
 // Package handover reads and edits HANDOVER.md: entries of YAML front matter
 // and Markdown, concatenated newest first.
 //
+//	---
+//	created: 2027-01-02T09:30:00.250Z
+//	read: false
+//	session_id: 5d1c0b7e
+//	branch: fix/parser
+//	commit: 93e755f49ff0
+//	takeover_id: 3fa9c1d2
+//	takeover_folder: services/api
+//	takeover_agent: claude
+//	takeover_files: ["parser.go"]
+//	---
+//
+//	# Session Handover - Fix the parser
+//
+// Only read is needed, and other keys are kept. A scan finds where entries lie;
+// adrg/frontmatter and yaml.v3 decide what their keys say.
+//
 // The file belongs to its user. Edits splice bytes and leave the rest as it was
 // saved, and position gives the order, because people get dates wrong.
 package handover
@@ -10,12 +27,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
-	"unicode"
-
-	"takeover/internal/text"
 )
 
 // Limits, well above real use: entries run to tens of kilobytes.
@@ -25,9 +38,6 @@ const (
 
 	idBytes       = 4
 	versionDigits = 4
-	titleLength   = 80
-
-	titleSeparators = " -–—:："
 
 	// adopted is the session of text that was in the file before any entry.
 	adopted = "before-takeover"
@@ -83,7 +93,7 @@ func AutomaticID(sessionID string) string { return derivedID("session " + sessio
 func (e Entry) VersionID() string { return e.ID + derivedID(e.Extra + e.Body)[:versionDigits] }
 
 // Ours reports whether the entry carries an ID of takeover's, as one read from a file may not.
-func (e Entry) Ours() bool { return e.span == nil || e.span.id() != "" }
+func (e Entry) Ours() bool { return e.span == nil || e.span.id != "" }
 
 func derivedID(seed string) string {
 	sum := sha256.Sum256([]byte(seed))
@@ -95,40 +105,6 @@ func (e Entry) contentID() string {
 		e = Entry{Body: e.Body}
 	}
 	return derivedID(fmt.Sprint(e.Created.Unix(), "\n", e.SessionID, "\n", e.Body))
-}
-
-// Title returns a few words that tell a body from others: its own title, else
-// its first line of content. Redact the body first, since the words are cut.
-func Title(body string) string {
-	for line := range strings.Lines(body) {
-		line = strings.TrimSpace(line)
-		if rest, ok := cutHeading(line); ok {
-			if line = strings.TrimLeft(rest, titleSeparators); strings.HasPrefix(line, "session_") {
-				continue // the original format repeats the session ID here
-			}
-		} else if level := headingLevel(line); level > 2 || level == 2 && slices.Contains(Sections[:], sectionNamed(line[level:])) {
-			continue
-		}
-		line = strings.TrimPrefix(strings.ReplaceAll(strings.TrimLeft(line, "#>-* \t"), "**", ""), "Goal: ")
-		if line != "" && fenceIn(line).length == 0 {
-			return text.Clip(text.OneLine(text.Printable(line)), titleLength)
-		}
-	}
-	return "Untitled"
-}
-
-// cutHeading reports whether line is the heading of a handover, and what follows those words.
-func cutHeading(line string) (rest string, ok bool) {
-	words := Heading[len("# "):]
-	level := headingLevel(line)
-	if level != 1 && level != 2 {
-		return "", false
-	}
-	line = strings.TrimLeftFunc(strings.ReplaceAll(line[level:], "\u00a0", " "), func(r rune) bool { return !unicode.IsLetter(r) })
-	if len(line) < len(words) || !strings.EqualFold(line[:len(words)], words) {
-		return "", false
-	}
-	return strings.TrimSpace(line[len(words):]), true
 }
 
 // tidy gives a body the same text however its file was saved.

@@ -76,35 +76,5 @@ func (f *File) Save(change *Change, durability safefile.Durability) error {
 	if size > MaxFileBytes {
 		return fmt.Errorf("%s would pass the limit of %d MiB; move old entries out of it", f.Path, MaxFileBytes>>20)
 	}
-	return safefile.ReplaceFrom(f.Path, io.MultiReader(readers...), 0o644, durability)
-}
-
-// ReadDraft reads the text of a new entry. Front matter on top of it, as the
-// original /handover command had models write, gives its keys to the entry.
-func ReadDraft(r io.Reader) (Entry, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxEntryBytes+1))
-	if err != nil {
-		return Entry{}, err
-	}
-	if len(data) > MaxEntryBytes {
-		return Entry{}, fmt.Errorf("the handover is over the limit of %d MiB", MaxEntryBytes>>20)
-	}
-	d, err := Parse(data)
-	if err != nil {
-		return Entry{}, err
-	}
-	if fault := d.encodingFault(&span{extent: extent{0, len(d.text)}, view: &view{text: d.text}}); fault != "" {
-		return Entry{}, errors.New(fault)
-	}
-	draft := Entry{Body: tidy(d.text)}
-	if len(d.spans) > 0 && d.spans[0].header != nil && d.conflict < 0 {
-		if first := d.decode(d.spans[0]); first.Problem == "" {
-			draft = Entry{SessionID: first.SessionID, Extra: first.Extra}
-			draft.Body = tidy(d.text[:d.top] + d.text[first.span.header.bodyStart:])
-		}
-	}
-	if draft.Body == "" {
-		return Entry{}, errors.New("the handover is empty")
-	}
-	return draft, nil
+	return safefile.ReplaceUserFile(f.Path, io.MultiReader(readers...), 0o644, durability)
 }

@@ -1,64 +1,153 @@
 package handover
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/adrg/frontmatter"
 	"gopkg.in/yaml.v3"
-
-	"takeover/internal/text"
 )
 
-const createdLayout = "2006-01-02T15:04:05.000Z07:00"
-
-// headerError is a fault in front matter, with its line counted from the opening rule.
-type headerError struct {
-	line    int
-	message string
+// frontMatter is what a header says.
+type frontMatter struct {
+	Entry
+	flags   []flag
+	fault   string
+	faultAt int
 }
 
-func (e *headerError) Error() string { return e.message }
+// pair is a key with its value, and where in the text both lie.
+type pair struct {
+	key, value *yaml.Node
+	extent         // from the key to the next one
+	valueStart int // at or before the value's first character
+}
 
-// decodeKeys fills e from the YAML between an entry's rules, as far as it can.
-func (e *Entry) decodeKeys(keys string) *headerError {
+// decodeHeader reads the YAML that lies at keys in s, as far as it can.
+func decodeHeader(s string, keys extent) *frontMatter {
+	f := &frontMatter{}
+	pairs, err := decodePairs(s[keys.start:keys.end], keys.start)
+	if err != nil {
+		pairs = soundPairs(s, keys) // or a typo would lose the branch
+	}
+	unknown := yaml.Node{Kind: yaml.MappingNode}
+	for _, p := range pairs {
+		if key := normalKey(p.key.Value); key == "read" {
+			f.flags = append(f.flags, flagOf(s, p))
+		} else if err := f.set(key, target(p.value)); errors.Is(err, errUnknownKey) {
+			unknown.Content = append(unknown.Content, p.key, p.value)
+		} else if err != nil {
+			f.fault, f.faultAt = err.Error(), p.start
+		}
+	}
+	if err != nil {
+		// The library's lines count from 1, at the first key.
+		message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+		if _, scanErr := fmt.Sscanf(message, "line %d:", &line); scanErr == nil {
+			_, message, _ = strings.Cut(message, ": ")
+		}
+		starts := lineStarts(s[keys.start:keys.end])
+		f.fault, f.faultAt = "the front matter is not valid YAML: "+message, keys.start+starts[min(max(line, 1), len(starts))-1]
+	} else if len(unknown.Content) > 0 {
+		extra, _ := yaml.Marshal(&unknown) // it was parsed, so it can be written
+		f.Extra = string(extra)
+	}
+	f.decideRead()
+	return f
+}
+
+// decodePairs parses source, which lies at offset in the text.
+func decodePairs(source string, offset int) ([]pair, error) {
+	// The library would take a plain rule for the end even where it is indented, inside a value.
+	const end = "--- # end of the keys"
 	var document yaml.Node
-	source := strings.NewReader("---\n" + strings.TrimRight(keys, "\r\n") + "\n---\n")
-	if _, err := frontmatter.MustParse(source, &document, frontmatter.NewFormat("---", "---", yaml.Unmarshal)); err != nil {
-		// The sound lines still count, or a typo would lose the branch.
-		if strings.Count(keys, "\n") > 1 {
-			for line := range strings.Lines(keys) {
-				_ = e.decodeKeys(line)
-			}
-			e.Extra = ""
+	framed := strings.NewReader("---\n" + strings.TrimSuffix(source, "\n") + "\n" + end + "\n")
+	if _, err := frontmatter.MustParse(framed, &document, frontmatter.NewFormat("---", end, unmarshalWhole)); err != nil {
+		return nil, err
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode || document.Content[0].Style == yaml.FlowStyle {
+		return nil, errors.New(`expected lines of "key: value"`)
+	}
+	starts := lineStarts(source)
+	lineOf := func(node *yaml.Node) int { return offset + starts[min(node.Line, len(starts))-1] }
+	var pairs []pair
+	for nodes := range slices.Chunk(document.Content[0].Content, 2) {
+		p := pair{key: nodes[0], value: nodes[1], extent: extent{lineOf(nodes[0]), offset + len(source)}}
+		p.valueStart = min(lineOf(p.value)+p.value.Column-1, p.end)
+		if len(pairs) > 0 {
+			pairs[len(pairs)-1].end = p.start
 		}
-		return yamlError(err)
+		pairs = append(pairs, p)
 	}
-	if len(document.Content) == 0 || document.Content[0].ShortTag() != "!!map" {
-		return &headerError{1, `the front matter is not a list of "key: value" lines`}
+	return pairs, nil
+}
+
+// unmarshalWhole is yaml.Unmarshal, but that would ignore the keys after a stray indent.
+func unmarshalWhole(data []byte, v any) error {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(v); err != nil {
+		return err
 	}
-	var problem *headerError
-	pairs := document.Content[0].Content
-	unknown := *document.Content[0]
-	unknown.Content = nil
-	for i := 0; i+1 < len(pairs); i += 2 {
-		key, value := pairs[i], pairs[i+1]
-		switch err := e.set(normalKey(key.Value), value); {
-		case errors.Is(err, errUnknownKey):
-			unknown.Content = append(unknown.Content, key, value)
-		case err != nil:
-			problem = &headerError{key.Line, err.Error()}
+	if err := decoder.Decode(&yaml.Node{}); !errors.Is(err, io.EOF) {
+		return cmp.Or(err, errors.New("it holds a second document"))
+	}
+	return nil
+}
+
+// lineStarts returns the offset of each line, as YAML counts them.
+func lineStarts(source string) []int {
+	starts := []int{0}
+	for i, r := range source {
+		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' || r == '\r' && !strings.HasPrefix(source[i:], "\r\n") {
+			starts = append(starts, i+len(string(r)))
 		}
 	}
-	if len(unknown.Content) > 0 {
-		if extra, err := yaml.Marshal(&unknown); err == nil {
-			e.Extra = string(extra)
+	return starts
+}
+
+// soundPairs decodes each key of a broken header by itself.
+func soundPairs(s string, keys extent) (pairs []pair) {
+	s = s[:keys.end]
+	for start, end := keys.start, 0; start < keys.end; start = end {
+		var line string
+		line, end = lineAt(s, start)
+		key, ok := keyOf(line)
+		if !ok {
+			continue
 		}
+		for strings.HasSuffix(strings.TrimSpace(line), ":") && end < len(s) && s[end] == ' ' {
+			_, end = lineAt(s, end) // its value is below it
+		}
+		// The commonest typo is a missing space after the colon.
+		colon := start + strings.IndexByte(line, ':')
+		found, err := decodePairs("k: "+s[colon+1:end], colon+1-len("k: "))
+		if err != nil && key != "read" {
+			continue
+		}
+		p := pair{value: &yaml.Node{}}
+		if err == nil {
+			p = found[0]
+		}
+		p.key, p.extent = &yaml.Node{Value: key}, extent{start, end}
+		p.valueStart = max(p.valueStart, colon+1)
+		pairs = append(pairs, p)
 	}
-	return problem
+	return pairs
+}
+
+// target returns the node that an alias stands for.
+func target(value *yaml.Node) *yaml.Node {
+	if value.Alias != nil {
+		return value.Alias
+	}
+	return value
 }
 
 var errUnknownKey = errors.New("unknown key")
@@ -75,6 +164,10 @@ func (e *Entry) set(key string, value *yaml.Node) (err error) {
 		e.Branch = value.Value
 	case "commit":
 		e.Commit = value.Value
+	case keyID:
+		if isID(value.Value) {
+			e.ID = value.Value
+		}
 	case "takeover_outcome":
 		if outcome := Outcome(value.Value); outcome.IsOpen() || outcome == Edited || outcome == Talked {
 			e.Outcome = outcome
@@ -82,7 +175,9 @@ func (e *Entry) set(key string, value *yaml.Node) (err error) {
 	case "takeover_root":
 		e.Root = value.Value
 	case "takeover_folder":
-		e.Folder = value.Value
+		if folder := path.Clean(value.Value); folder != "." && fs.ValidPath(folder) {
+			e.Folder = folder
+		}
 	case "takeover_agent":
 		e.Agent = value.Value
 	case "takeover_files":
@@ -90,93 +185,13 @@ func (e *Entry) set(key string, value *yaml.Node) (err error) {
 		for _, file := range value.Content {
 			e.Files = append(e.Files, file.Value)
 		}
-	case "read", keyID: // the header's shape already gave these
 	default:
 		return errUnknownKey
 	}
 	return err
 }
 
-// yamlError moves the line number out of the message, as it is relative to the entry.
-func yamlError(err error) *headerError {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-	if _, scanErr := fmt.Sscanf(message, "line %d:", &line); scanErr == nil {
-		_, message, _ = strings.Cut(message, ": ")
-	}
-	return &headerError{line, "the front matter is not valid YAML: " + message}
-}
-
-// Format returns the entry as it is stored. Parsing that gives exactly one
-// entry, whatever the body holds and whatever follows it.
-func (e Entry) Format() string {
-	return e.frontMatter() + "\n" + contain(e.Body) + "\n"
-}
-
-func (e Entry) frontMatter() string {
-	var out strings.Builder
-	add := func(key, value string) {
-		if value != "" {
-			out.WriteString(key + ": " + value + "\n")
-		}
-	}
-	out.WriteString("---\n")
-	if !e.Created.IsZero() {
-		add("created", e.Created.UTC().Format(createdLayout))
-	}
-	add("read", strconv.FormatBool(e.Read))
-	add("session_id", scalar(e.SessionID))
-	add("branch", scalar(e.Branch))
-	add("commit", scalar(e.Commit))
-	add(keyID, scalar(e.ID))
-	add("takeover_outcome", string(e.Outcome))
-	add("takeover_root", scalar(e.Root))
-	add("takeover_folder", scalar(e.Folder))
-	add("takeover_agent", scalar(e.Agent))
-	if e.Files != nil {
-		files := make([]string, len(e.Files))
-		for i, file := range e.Files {
-			files[i] = strconv.Quote(file)
-		}
-		add("takeover_files", "["+strings.Join(files, ", ")+"]")
-	}
-	// Redaction can leave other keys as invalid YAML. A comment keeps their words.
-	if extra := e.Extra; extra != "" && yaml.Unmarshal([]byte(extra), &yaml.Node{}) != nil {
-		e.Extra = "# " + text.OneLine(extra) + "\n"
-	}
-	return out.String() + e.Extra + "---\n"
-}
-
-// scalar spells a string on one line, with quotes only where YAML needs them.
-func scalar(value string) string {
-	if value == "" {
-		return ""
-	}
-	spelt, err := yaml.Marshal(value)
-	if line := strings.TrimSuffix(string(spelt), "\n"); err == nil && !strings.Contains(line, "\n") {
-		return line
-	}
-	return strconv.Quote(value)
-}
-
-// contain keeps a body inside its entry. It closes an open fence, and indents by
-// one space any line that would begin another entry or a merge conflict.
-func contain(body string) string {
-	const nextEntry = "\n\n---\nread: true\n---\n"
-	body = closeFence(tidy(body))
-	for {
-		found := split(body + nextEntry)
-		strays := slices.Concat(found.conflicts, found.doubtful)
-		for _, h := range found.headers {
-			strays = append(strays, h.start)
-		}
-		strays = slices.DeleteFunc(strays, func(offset int) bool { return offset >= len(body) })
-		if len(strays) == 0 {
-			return body
-		}
-		edits := make([]edit, len(strays))
-		for i, offset := range strays {
-			edits[i] = edit{extent{offset, offset}, " "}
-		}
-		body = closeFence(strings.Join(splice(body, edits), ""))
-	}
+// isID keeps a stored ID safe as a file name and in a command line.
+func isID(s string) bool {
+	return (len(s) == 2*idBytes || len(s) == 2*idBytes+versionDigits) && strings.Trim(s, "0123456789abcdef") == ""
 }

@@ -1,6 +1,9 @@
 package handover
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 const (
 	keyID = "takeover_id"
@@ -12,15 +15,16 @@ const (
 // extent is a range of byte offsets.
 type extent struct{ start, end int }
 
-// header is front matter, found by its shape alone. Running YAML on every
-// entry would cost more than the rest of a session start together.
+// header is where an entry's front matter lies. Its shape tells it from prose
+// between two rules; what it says is for decodeHeader.
 type header struct {
 	start     int    // of the opening rule
 	keys      extent // the lines between the rules
 	bodyStart int
-	flags     []extent // the value of each "read" key
-	id        string
-	known     int // how many of the keys "created" and "session_id" it has
+	firstKey  int // where a new key can go without taking an indented line for its value
+	readKeys  int // how many lines have the key "read"
+	knownKeys int // and "created" or "session_id"
+	hasID     bool
 }
 
 // lineAt returns the line that begins at offset, without its ending, and the offset of the next.
@@ -45,7 +49,7 @@ func headerAt(s string, start int) (header, bool) {
 		return lead, lead.isOurs(s)
 	}
 	// A header that was never closed runs into the opening rule of the next.
-	if whole.id == "" && whole.isOurs(s) {
+	if !whole.hasID && whole.isOurs(s) {
 		if next, _, nextClosing := scanHeader(s, closing); nextClosing >= 0 && next.isOurs(s) {
 			whole.bodyStart = closing
 			if lead.isOurs(s) {
@@ -58,11 +62,11 @@ func headerAt(s string, start int) (header, bool) {
 
 // isOurs tells front matter from other programs' and from prose between rules.
 func (h header) isOurs(s string) bool {
-	if len(h.flags) == 0 {
-		return h.known >= 2
+	if h.readKeys == 0 || h.knownKeys > 0 {
+		return min(h.readKeys, 1)+h.knownKeys >= 2
 	}
-	_, clear := h.read(s)
-	return h.known > 0 || clear && h.flags[0].end > h.flags[0].start
+	front := decodeHeader(s, h.keys) // "read: false" is enough, but "Read: the manual" is prose
+	return len(front.flags) > 0 && front.flags[0].word != "" && !front.Undecided
 }
 
 // scanHeader returns the header up to its closing rule, the offset of that rule
@@ -83,7 +87,8 @@ func scanHeader(s string, start int) (whole, lead header, closing int) {
 		trimmed := strings.TrimSpace(line)
 		switch key, ok := keyOf(line); {
 		case ok:
-			whole.note(s, key, extent{offset, offset + len(line)})
+			whole.count(key)
+			whole.firstKey = cmp.Or(whole.firstKey, offset)
 			if inLead {
 				lead = whole
 				lead.keys.end, lead.bodyStart = next, next
@@ -97,6 +102,8 @@ func scanHeader(s string, start int) (whole, lead header, closing int) {
 				return whole, lead, -1
 			}
 			inLead = false
+		case line[0] == ' ' && offset == lead.bodyStart && strings.HasSuffix(strings.TrimSpace(s[start:offset]), ":"):
+			lead.keys.end, lead.bodyStart = next, next // a value on the line after its key
 		case line[0] == '#':
 			inLead = inLead && lead.bodyStart == 0
 		}
@@ -140,48 +147,22 @@ func normalKey(key string) string {
 	return key
 }
 
-func (h *header) note(s, key string, line extent) {
+func (h *header) count(key string) {
 	switch key {
 	case "read":
-		h.flags = append(h.flags[:len(h.flags):len(h.flags)], valueIn(s, line))
+		h.readKeys++
 	case keyID:
-		if value := valueIn(s, line); isID(s[value.start:value.end]) {
-			h.id = s[value.start:value.end]
-		}
+		h.hasID = true
 	case "created", "session_id":
-		h.known++
+		h.knownKeys++
 	}
 }
 
-// isID keeps a stored ID safe as a file name and in a command line.
-func isID(s string) bool {
-	return (len(s) == 2*idBytes || len(s) == 2*idBytes+versionDigits) && strings.Trim(s, "0123456789abcdef") == ""
-}
-
-// valueIn finds a one-word value, inside its quotes and before any comment.
-func valueIn(s string, line extent) extent {
-	start := line.start + strings.IndexByte(s[line.start:line.end], ':') + 1
-	value, _, _ := strings.Cut(s[start:line.end], "#")
-	const padding = " \t\"'\u00a0\u3000“”‘’"
-	word := strings.Trim(value, padding)
-	if word != "" {
-		start += len(value) - len(strings.TrimLeft(value, padding))
-	}
-	return extent{start, start + len(word)}
-}
-
-// read returns the flag, and whether it is a clear yes or no. An entry that
-// nobody has flagged is unread.
-func (h header) read(s string) (read, clear bool) {
-	read = len(h.flags) > 0
-	for _, flag := range h.flags {
-		switch strings.ToLower(s[flag.start:flag.end]) {
-		case "true", "yes", "y", "on", "1":
-		case "false", "no", "n", "off", "0", "", "null", "~":
-			read = false
-		default:
-			return false, false
-		}
-	}
-	return read, true
+// cannotBeUnread spares a start from decoding the entries that we have marked.
+// It holds if the only flag is a whole line that nothing above can have quoted
+// and nothing below continues.
+func (h header) cannotBeUnread(s string) bool {
+	above, below, found := strings.Cut(s[h.keys.start-1:h.keys.end], "\nread: true")
+	below, ends := strings.CutPrefix(strings.TrimPrefix(below, "\r"), "\n")
+	return found && ends && h.readKeys == 1 && !strings.ContainsAny(above, `"'[{`) && (below == "" || 'a' <= below[0] && below[0] <= 'z')
 }

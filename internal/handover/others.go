@@ -44,7 +44,7 @@ func isHandoverName(name string) bool {
 	rest := strings.Join(strings.FieldsFunc(strings.TrimSuffix(name, extension), func(r rune) bool { return !unicode.IsLetter(r) }), "")
 	for _, word := range []string{"handover", "handoff", "nextsession", "引き継ぎ", "引継ぎ", "交接"} {
 		if before, after, found := strings.Cut(rest, word); found {
-			return !slices.ContainsFunc([]string{"format", "template", "protocol", "guide", "spec", "design", "example", "sample", "skill", "command"},
+			return after != "s" && !slices.ContainsFunc([]string{"format", "template", "protocol", "guide", "spec", "design", "example", "sample", "skill", "command"},
 				func(about string) bool { return strings.Contains(before+" "+after, about) })
 		}
 	}

@@ -54,6 +54,8 @@ func (s *scanner) scan() (landmark, bool) {
 				s.offset = mark.header.bodyStart
 			}
 			return mark, true
+		} else if mark.header != nil && mark.header.readKeys > 0 {
+			s.count++ // it was decoded, so it counts towards the limit
 		}
 	}
 	return landmark{}, false
@@ -79,10 +81,8 @@ func couldBeLandmark(rest string) bool {
 func landmarkAt(s string, offset int) (landmark, bool) {
 	line, _ := lineAt(s, offset)
 	if isRule(line) {
-		if h, ok := headerAt(s, offset); ok {
-			return landmark{offset: offset, header: new(h)}, true
-		}
-		return landmark{}, false
+		h, ok := headerAt(s, offset)
+		return landmark{offset: offset, header: &h}, ok
 	}
 	mark := landmark{offset: offset, fence: fenceIn(line), conflict: strings.HasPrefix(line, conflictStart)}
 	return mark, mark.fence.length > 0 || mark.conflict
