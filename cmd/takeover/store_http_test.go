@@ -13,7 +13,7 @@ import (
 	"takeover/internal/testhome"
 )
 
-func TestD7StrangersAreRefused(t *testing.T) {
+func TestStrangersAreRefused(t *testing.T) {
 	home := testhome.Set(t)
 	guarded, open := startServe(t, nil), startServe(t, nil, "--no-auth")
 	token, _ := os.ReadFile(filepath.Join(home, "state", "serve", "token"))
@@ -37,7 +37,7 @@ func TestD7StrangersAreRefused(t *testing.T) {
 	}
 }
 
-func TestD8EveryBodyIsAnswered(t *testing.T) {
+func TestEveryBodyIsAnswered(t *testing.T) {
 	testhome.Set(t)
 	s := startServe(t, nil, "--no-auth")
 	for _, path := range []string{"/handoff", "/handoff/merge", "/handoff/search", "/handoff/a/append", "/handoff/a/comments"} {
@@ -47,7 +47,7 @@ func TestD8EveryBodyIsAnswered(t *testing.T) {
 	}
 }
 
-func TestD11EscapingDoesNotCountAgainstTheLimit(t *testing.T) {
+func TestEscapingDoesNotCountAgainstTheLimit(t *testing.T) {
 	testhome.Set(t)
 	s := startServe(t, nil, "--no-auth")
 	s.expect(200, "POST", "/handoff", saveBody("a", strings.Repeat("\x01", 1<<20)))

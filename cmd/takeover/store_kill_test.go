@@ -95,7 +95,7 @@ func everyVersion(t *testing.T, s *handoff.Store, keys []gjson.Result) string {
 	}
 	trash, _ := s.Trash()
 	for _, removed := range trash {
-		if _, err := s.Restore(removed.Key, removed.Version); err != nil {
+		if _, err := s.Restore(removed.Key, removed.Version, true); err != nil {
 			t.Error(err)
 		}
 		read(removed.Key)

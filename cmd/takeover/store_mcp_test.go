@@ -14,7 +14,7 @@ import (
 	"takeover/internal/testhome"
 )
 
-func TestD1LoadIsFramedAndCannotBeForged(t *testing.T) {
+func TestLoadIsFramedAndCannotBeForged(t *testing.T) {
 	testhome.Set(t)
 	m := startMCP(t).initialize("any")
 	m.succeed("save", saveBody("a", "first"))
@@ -28,7 +28,7 @@ func TestD1LoadIsFramedAndCannotBeForged(t *testing.T) {
 	}
 }
 
-func TestD2JapaneseComesBackExact(t *testing.T) {
+func TestJapaneseComesBackExact(t *testing.T) {
 	testhome.Set(t)
 	const line = "引き継ぎの文章です。絵文字😀も𠮷も\"そのまま\"。\r\n"
 	text := strings.Repeat(line, 1<<20/len(line))
@@ -54,7 +54,7 @@ func TestD2JapaneseComesBackExact(t *testing.T) {
 	}
 }
 
-func TestD3ClientsStartedTogetherShareOneStore(t *testing.T) {
+func TestClientsStartedTogetherShareOneStore(t *testing.T) {
 	testhome.Set(t)
 	clients := []*mcpProcess{startMCP(t), startMCP(t), startMCP(t)}
 	for i, m := range clients {
@@ -65,7 +65,7 @@ func TestD3ClientsStartedTogetherShareOneStore(t *testing.T) {
 	}
 }
 
-func TestD4AKillOrRestartLosesNothing(t *testing.T) {
+func TestAKillOrRestartLosesNothing(t *testing.T) {
 	testhome.Set(t)
 	m := startMCP(t).initialize("any")
 	m.succeed("save", saveBody("a", "kept"))
@@ -74,7 +74,7 @@ func TestD4AKillOrRestartLosesNothing(t *testing.T) {
 	wantAll(t, startMCP(t).initialize("any").succeed("load", `{"key":"a"}`), "kept")
 }
 
-func TestD5OnlyNoArgumentMeansAll(t *testing.T) {
+func TestOnlyNoArgumentMeansAll(t *testing.T) {
 	testhome.Set(t)
 	m := startMCP(t).initialize("any")
 	m.succeed("save", saveBody("a", "text"))
@@ -90,7 +90,7 @@ func TestD5OnlyNoArgumentMeansAll(t *testing.T) {
 	}
 }
 
-func TestD6FailuresAreFlaggedAndContentHandedBack(t *testing.T) {
+func TestFailuresAreFlaggedAndContentHandedBack(t *testing.T) {
 	testhome.Set(t)
 	m := startMCP(t, "HANDOFF_SERVER=http://127.0.0.1:"+freePort(t), "HANDOFF_RETRY_COUNT=2", "HANDOFF_RETRY_INITIAL_INTERVAL=1").initialize("any")
 	wantAll(t, m.tool("list", "{}").Raw, `"isError":true`, "cannot reach")
@@ -103,7 +103,7 @@ func TestD6FailuresAreFlaggedAndContentHandedBack(t *testing.T) {
 	wantAll(t, startMCP(t).initialize("any").tool("load", `{"key":"a"}`).Raw, `"isError":true`, "no handoff")
 }
 
-func TestD12RestartLeavesAServerRunning(t *testing.T) {
+func TestRestartLeavesAServerRunning(t *testing.T) {
 	testhome.Set(t)
 	m := startMCP(t, "HANDOFF_SERVER="+startServe(t, nil).url).initialize("any")
 	m.succeed("save", saveBody("a", "kept"))
@@ -111,7 +111,7 @@ func TestD12RestartLeavesAServerRunning(t *testing.T) {
 	wantAll(t, m.succeed("load", `{"key":"a"}`), "kept")
 }
 
-func TestD13SIGTERMStopsBothServers(t *testing.T) {
+func TestSIGTERMStopsBothServers(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("no SIGTERM")
 	}
@@ -131,7 +131,7 @@ func TestD13SIGTERMStopsBothServers(t *testing.T) {
 	wantAll(t, storeRun(t, "", "store", "list", "--json"), "[]")
 }
 
-func TestD14LoadShowsEveryField(t *testing.T) {
+func TestLoadShowsEveryField(t *testing.T) {
 	testhome.Set(t)
 	m := startMCP(t).initialize("any")
 	m.succeed("save", `{"key":"a","summary":"s","conversation":"c","status":"pending","next_action":"run tests","tags":["auth"]}`)
@@ -142,7 +142,7 @@ func TestD14LoadShowsEveryField(t *testing.T) {
 	}
 }
 
-func TestD15LoadSendsTheConversationOnce(t *testing.T) {
+func TestLoadSendsTheConversationOnce(t *testing.T) {
 	testhome.Set(t)
 	storeRun(t, "the whole text", "save", "a", "--summary", "s")
 	for _, c := range []struct {

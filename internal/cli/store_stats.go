@@ -16,7 +16,11 @@ func (a *app) storeStatsCommand() *cobra.Command {
 		if h.json {
 			return a.printJSON(stats)
 		}
-		a.printf("Handoffs  %d of %d\n", stats.Current.Handoffs, stats.Limits.MaxHandoffs)
+		if stats.Limits.MaxHandoffs > 0 {
+			a.printf("Handoffs  %d of %d\n", stats.Current.Handoffs, stats.Limits.MaxHandoffs)
+		} else {
+			a.printf("Handoffs  %d\n", stats.Current.Handoffs)
+		}
 		a.printf("Comments  %d\n", stats.Current.TotalComments)
 		a.printf("Size      %s (up to %s a conversation)\n", handoff.FormatBytes(stats.Current.TotalBytes), handoff.FormatBytes(stats.Limits.MaxConversationBytes))
 		for _, path := range stats.Damaged {

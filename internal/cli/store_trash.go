@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,17 +56,21 @@ func (a *app) storeClearCommand() *cobra.Command {
 
 func (a *app) storeRestoreCommand() *cobra.Command {
 	var (
-		all    bool
-		number int
+		all, replace bool
+		number       int
 	)
 	cmd := &cobra.Command{
 		Use:   "restore [KEY... | --all]",
 		Short: "Bring back cleared, evicted or overwritten handoffs",
-		Long: `Bring back the version of each KEY that was last removed. A handoff that has the
-key now goes to the trash in its place. With no key, list the trash.`,
+		Long: `Bring back the version of each KEY that was last removed. With no key, list the
+trash.
+
+Restoring an overwritten version undoes that save: the two change places. Any
+other version is refused if a newer handoff has its key, unless you give --replace.`,
 		ValidArgsFunction: a.completeKeys(0, trashedHandoffs),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "restore every handoff that was cleared")
+	cmd.Flags().BoolVar(&replace, "replace", false, "move a newer handoff with the key to the trash")
 	cmd.Flags().IntVar(&number, "version", 0, "restore the version with this `number` in the trash")
 	return a.withStore(cmd, func(h handoffs, keys []string) (err error) {
 		switch {
@@ -80,14 +85,14 @@ key now goes to the trash in its place. With no key, list the trash.`,
 		case len(keys) == 0:
 			return a.printTrash(h)
 		}
-		return errors.Join(err, a.restoreEach(h, keys, number))
+		return errors.Join(err, a.restoreEach(h, keys, number, replace))
 	})
 }
 
-func (a *app) restoreEach(h handoffs, keys []string, number int) (err error) {
+func (a *app) restoreEach(h handoffs, keys []string, number int, replace bool) (err error) {
 	receipts := []handoff.Receipt{}
 	for _, key := range keys {
-		receipt, failure := h.Restore(key, number)
+		receipt, failure := restore(h, key, number, replace)
 		if failure == nil && h.json {
 			receipts = append(receipts, receipt)
 		} else if failure == nil {
@@ -99,6 +104,20 @@ func (a *app) restoreEach(h handoffs, keys []string, number int) (err error) {
 		err = errors.Join(err, a.printJSON(receipts))
 	}
 	return err
+}
+
+// restore replaces a newer handoff unasked only to undo an overwrite, where that is the point.
+func restore(h handoffs, key string, number int, replace bool) (handoff.Receipt, error) {
+	receipt, err := h.Restore(key, number, replace)
+	if !errors.Is(err, handoff.ErrKeyTaken) {
+		return receipt, err
+	}
+	trash, _ := h.Trash()
+	at := slices.IndexFunc(trash, func(r handoff.Removed) bool { return r.Key == key && (number == 0 || r.Version == number) })
+	if at >= 0 && trash[at].Reason == handoff.Overwritten {
+		return h.Restore(key, trash[at].Version, true)
+	}
+	return receipt, fmt.Errorf("%w; --replace moves the newer one to the trash", err)
 }
 
 func (a *app) printTrash(h handoffs) error {

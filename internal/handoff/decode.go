@@ -3,19 +3,14 @@ package handoff
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	fastjson "github.com/segmentio/encoding/json"
-	"github.com/tidwall/gjson"
 )
-
-// maxNesting is far above any request, which nests two deep.
-const maxNesting = 100
 
 // Decode reads a request from the JSON object in data. It refuses null for any
 // field, so that a caller's missing value is never taken for a choice.
@@ -23,27 +18,24 @@ func Decode(data []byte, request any, required ...string) error {
 	if !utf8.Valid(data) {
 		return Invalid("", "the request is not valid UTF-8")
 	}
-	object := gjson.ParseBytes(data)
-	if !object.IsObject() {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(data, &fields)
+	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+		return explain(err)
+	}
+	if fields == nil {
 		return Invalid("", "the request must be a JSON object")
 	}
-	var present []string
-	for name, value := range object.ForEach {
-		if value.Type == gjson.Null {
-			return Invalid("", "the field %.60q is null; give it a value or leave it out", name.Str)
-		}
-		if value.Type == gjson.JSON && nestsTooDeep(value.Raw) {
-			return Invalid("", "the request nests deeper than %d levels", maxNesting)
-		}
-		if slices.Contains(required, name.Str) {
-			present = append(present, name.Str)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if string(fields[name]) == "null" {
+			return Invalid("", "the field %.60q is null; give it a value or leave it out", name)
 		}
 	}
-	if rest, err := fastjson.Parse(data, request, fastjson.DontMatchCaseInsensitiveStructFields); err != nil || len(rest) > 0 {
-		return explain(json.Unmarshal(data, request)) // slower, but it names the field
+	if err := json.Unmarshal(data, request); err != nil {
+		return explain(err)
 	}
 	for _, name := range required {
-		if !slices.Contains(present, name) {
+		if fields[name] == nil {
 			return Invalid(name, "the field %q is required", name)
 		}
 	}
@@ -69,23 +61,6 @@ func (w *Whole) or(fallback int) int {
 		return fallback
 	}
 	return int(*w)
-}
-
-func nestsTooDeep(raw string) bool {
-	depth, quoted := 0, false
-	for i := 0; i < len(raw) && depth <= maxNesting; i++ {
-		switch c := raw[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case !quoted && (c == '[' || c == '{'):
-			depth++
-		case !quoted && (c == ']' || c == '}'):
-			depth--
-		}
-	}
-	return depth > maxNesting
 }
 
 func explain(err error) error {

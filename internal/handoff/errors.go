@@ -9,6 +9,7 @@ import (
 var (
 	ErrInvalid  = errors.New("invalid request")
 	ErrNotFound = errors.New("not found")
+	ErrKeyTaken = errors.New("the key is taken")
 )
 
 // Refusal is a request that changed nothing because the caller must correct it.

@@ -101,7 +101,7 @@ func TestAClockSetBack(t *testing.T) {
 	setClock(s, "2001-01-01T00:00:00Z")
 	equal(t, "evicted", save(s, "b", "c").Evicted, "a")
 	setClock(s, "2026-06-02T00:00:00Z")
-	must(s.Restore("a", 0))
+	must(s.Restore("a", 0, true))
 	equal(t, "conversation", conversation(s, "a"), "text of a")
 }
 
@@ -141,7 +141,7 @@ func TestFormatVersion1(t *testing.T) {
 		Comments:     []Comment{{"c-1", "Aki", "Looks right", "2026-01-02T03:04:05.000Z"}},
 		Conversation: "## User\nWhy?\n## Assistant\nCookie\n",
 	})
-	must(s.Restore("notes", 0))
+	must(s.Restore("notes", 0, true))
 	equal(t, "restored", conversation(s, "notes"), "earlier")
 }
 

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -11,8 +12,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-
-	"github.com/segmentio/encoding/json"
 )
 
 // A record's file is three lines and then the conversation, byte for byte:
@@ -34,6 +33,7 @@ type head struct {
 	Position    int `json:"position"` // the counter when the key was first saved: the order of lists
 	Saved       int `json:"saved"`    // the counter at the last save: the order of eviction
 	LastComment int `json:"last_comment,omitempty"`
+	Edits       int `json:"edits,omitempty"` // appends and changes to comments
 	// Displaces names the records that leave the store as this one enters. If its
 	// writer is killed in between, the next one finishes the job.
 	Displaces []departure `json:"displaces,omitempty"`
@@ -74,9 +74,15 @@ func firstLine(checksum uint32) string {
 }
 
 func appendLine(data []byte, v any) []byte {
-	data, _ = json.Append(data, v, 0) // our own types always encode
-	return append(data, '\n')
+	buffer := bytes.NewBuffer(data)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v) // our own types always encode
+	return buffer.Bytes()
 }
+
+// JSON encodes one of this package's types, on one line and with <, > and & as they are.
+func JSON(v any) []byte { return bytes.TrimSpace(appendLine(nil, v)) }
 
 func (r *record) encode() ([]byte, error) {
 	r.CommentCount = len(r.comments)
@@ -101,7 +107,7 @@ func decodeHead(first, second []byte) (h head, checksum uint32, err error) {
 		return h, 0, fmt.Errorf("its format is version %q, which needs a newer takeover", fields[1])
 	}
 	sum, err := strconv.ParseUint(fields[len(fields)-1], 16, 32)
-	if err != nil || nestsTooDeep(string(second)) || json.Unmarshal(second, &h) != nil || h.Key == "" {
+	if err != nil || json.Unmarshal(second, &h) != nil || h.Key == "" {
 		return h, 0, errors.New("its first lines are damaged")
 	}
 	return h, uint32(sum), nil

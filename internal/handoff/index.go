@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -12,8 +13,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-
-	"github.com/segmentio/encoding/json"
 
 	"takeover/internal/safefile"
 )
@@ -54,7 +53,7 @@ type header struct {
 
 func (h header) encode() []byte {
 	data := bytes.Repeat([]byte{' '}, headerSize)
-	copy(data, bytes.TrimSpace(appendLine(nil, h)))
+	copy(data, JSON(h))
 	data[headerSize-1] = '\n'
 	return data
 }

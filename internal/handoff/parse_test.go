@@ -1,7 +1,6 @@
 package handoff
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -10,26 +9,6 @@ import (
 	"strings"
 	"testing"
 )
-
-func TestMessageCount(t *testing.T) {
-	for text, want := range map[string]int{
-		"pre\nUser: a\nAI: b":               3,
-		"**User:** a\n**Claude**: b":        2,
-		"## User\r\na\r\n## Assistant\r\nb": 2,
-		"\ufeff## User\na\n## AI\nb":        2,
-		"\n\n## User\na":                    1,
-		"x\nuser\ny":                        2,
-		"### human\nx\n#### User\ny":        1,
-		"x\n## User":                        1,
-		"x\n User: y":                       1,
-		"a\n##User\nb":                      1,
-		"a\nUsername: b\nAim\n":             1,
-	} {
-		equal(t, text, len(messageStarts(text)), want)
-	}
-	equal(t, "last message", lastMessages("User: a\nAI: b\n", 1), "[... truncated to last 1 messages ...]\n\n\nAI: b\n")
-	equal(t, "all messages", lastMessages("User: a\nAI: b\n", 2), "User: a\nAI: b\n")
-}
 
 func TestGeneratedFields(t *testing.T) {
 	for text, want := range map[string]string{
@@ -61,7 +40,7 @@ func TestDecodeNamesTheFault(t *testing.T) {
 		`{"key":"a","tags":"x"}`:             `"tags" must be an array`,
 		`{"message_count":1.5}`:              `"message_count" must be a whole number`,
 		"{\"key\":\"\xff\"}":                 "UTF-8",
-		`{"x":` + strings.Repeat("[", 5<<20): "nests deeper",
+		`{"x":` + strings.Repeat("[", 5<<20): "exceeded max depth",
 	} {
 		if err := Decode([]byte(body), &SaveRequest{}, "key"); !errors.Is(err, ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", body, err, want)
@@ -75,20 +54,16 @@ func TestAWholeNumberMayHaveAFraction(t *testing.T) {
 	equal(t, "limit", *filter.Limit, 20)
 }
 
-// What the fast decoder accepts and the fast encoder writes, encoding/json must read the same.
 func FuzzDecode(f *testing.F) {
 	f.Add(`{"key":"a","conversation":"\ud83d\ude00\n日本\u0000\ud83d","tags":["x"],"message_count":3}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		var fast, plain, again SaveRequest
-		if Decode([]byte(body), &fast) != nil {
+		var request, again SaveRequest
+		if err := Decode([]byte(body), &request); err != nil {
+			equal(t, "is a refusal", errors.Is(err, ErrInvalid), true)
 			return
 		}
-		check(t, json.Unmarshal([]byte(body), &plain))
-		if strings.Count(strings.ToLower(body), "conversation") == strings.Count(body, "conversation") && !strings.Contains(body, "ſ") {
-			equal(t, "conversation", fast.Conversation, plain.Conversation) // encoding/json ignores the case of names
-		}
-		check(t, json.Unmarshal(appendLine(nil, fast), &again))
-		equal(t, "conversation once encoded", again.Conversation, fast.Conversation)
+		check(t, Decode(JSON(request), &again))
+		equal(t, "conversation once encoded", again.Conversation, request.Conversation)
 	})
 }
 

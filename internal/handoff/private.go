@@ -25,7 +25,7 @@ func OpenPrivate(limits Limits, log *audit.Log) (s *Store, discard func(), err e
 		return nil, nil, err
 	}
 	s = Open(filepath.Join(dir, "store"), limits, log)
-	s.durable = false
+	s.durable, s.private = false, true
 	return s, func() {
 		_ = os.RemoveAll(dir)
 		unlock()

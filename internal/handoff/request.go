@@ -110,7 +110,8 @@ func (r *SaveRequest) FillSummary() {
 	opening = opening[:min(len(opening), searchedBytes)]
 	redactAll(r.NoRedact, &opening)
 	for line := range strings.Lines(strings.ReplaceAll(opening, "\r", "\n")) {
-		line = strings.TrimLeft(line[markerLength(line):], "#*-= \t")
+		_, mark := speakerMark(line)
+		line = strings.TrimLeft(line[mark:], "#*-= \t")
 		if r.Summary = text.Clip(text.OneLine(text.Printable(line)), summaryUnits); r.Summary != "" {
 			break
 		}

@@ -104,7 +104,7 @@ func Find(service Service, phrase string) (matches []Match, err error) {
 
 // excerpt is empty if the handoff does not match. A conversation that cannot be read does not.
 func excerpt(service Service, info *Info, q text.Phrase) string {
-	if found := cmp.Or(q.Excerpt(info.Title), q.Excerpt(info.Summary), q.Excerpt(info.NextAction)); found != "" {
+	if found := cmp.Or(q.Excerpt(info.Title), q.Excerpt(info.Summary), q.Excerpt(info.NextAction), q.Excerpt(info.Key), q.Excerpt(strings.Join(info.Tags, "\n"))); found != "" {
 		return found
 	}
 	handoff, _ := service.Load(info.Key, 0)

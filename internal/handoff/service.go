@@ -33,7 +33,9 @@ type Service interface {
 	// Trash returns the restorable versions, last removed first.
 	Trash() ([]Removed, error)
 	// Restore brings back a version from the trash; version 0 is the last removed.
-	Restore(key string, version int) (Receipt, error)
+	// If a handoff has the key now, that is refused with [ErrKeyTaken], unless
+	// replace lets it go to the trash in turn.
+	Restore(key string, version int, replace bool) (Receipt, error)
 
 	// Reopen drops whatever is cached or connected, and checks that the store answers.
 	Reopen() error
@@ -137,7 +139,7 @@ type Stats struct {
 		TotalBytesFormatted string `json:"totalBytesFormatted"`
 	} `json:"current"`
 	Limits struct {
-		MaxHandoffs          int `json:"maxHandoffs"`
+		MaxHandoffs          int `json:"maxHandoffs"` // 0 for no limit
 		MaxConversationBytes int `json:"maxConversationBytes"`
 		MaxSummaryBytes      int `json:"maxSummaryBytes"`
 		MaxTitleLength       int `json:"maxTitleLength"`

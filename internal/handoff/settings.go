@@ -25,7 +25,7 @@ const (
 
 // Limits bounds what a store takes. Lengths are in UTF-16 units.
 type Limits struct {
-	Count             int
+	Count             int // 0 for no limit
 	ConversationBytes int
 	SummaryBytes      int
 	TitleLength       int
@@ -70,7 +70,7 @@ func ReadSettings() (Settings, []error) {
 	var env environment
 	settings := Settings{
 		Limits: Limits{
-			Count:             env.number("HANDOFF_MAX_COUNT", 100, 1),
+			Count:             env.number("HANDOFF_MAX_COUNT", 0, 0),
 			ConversationBytes: env.number("HANDOFF_MAX_CONVERSATION_BYTES", 1<<20, 1),
 			SummaryBytes:      env.number("HANDOFF_MAX_SUMMARY_BYTES", 10<<10, 1),
 			TitleLength:       env.number("HANDOFF_MAX_TITLE_LENGTH", 200, 1),

@@ -21,6 +21,7 @@ type Store struct {
 	limits     Limits
 	log        *audit.Log
 	durable    bool
+	private    bool // no command reaches it
 	now        func() time.Time
 	lockWait   time.Duration
 	trashLimit int64
@@ -78,7 +79,7 @@ func (s *Store) read(key string) (*record, error) {
 	}
 	r, err := readRecord(s.recordPath(key))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, noSuchKey(key)
+		return nil, s.missing(key)
 	}
 	return r, err
 }
@@ -144,7 +145,9 @@ func (s *Store) Stats() (stats Stats, err error) {
 	stats.Limits.MaxSummaryBytes = s.limits.SummaryBytes
 	stats.Limits.MaxTitleLength = s.limits.TitleLength
 	stats.Limits.MaxKeyLength = s.limits.KeyLength
-	stats.Usage.HandoffsPercent = int(math.Round(100 * float64(stats.Current.Handoffs) / float64(s.limits.Count)))
+	if s.limits.Count > 0 {
+		stats.Usage.HandoffsPercent = int(math.Round(100 * float64(stats.Current.Handoffs) / float64(s.limits.Count)))
+	}
 	return stats, err
 }
 

@@ -162,7 +162,7 @@ func TestEvictionIsNamedAndUndone(t *testing.T) {
 	s.limits.Count = 2
 	equal(t, "evicted by an overwrite", save(s, "a", "b", "a").Evicted, "")
 	equal(t, "evicted", save(s, "c").Evicted, "b")
-	equal(t, "evicted by the restore", must(s.Restore("b", 0)).Evicted, "a")
+	equal(t, "evicted by the restore", must(s.Restore("b", 0, false)).Evicted, "a")
 	equal(t, "keys", keysOf(s.List()), "b c")
 	equal(t, "evicted after the restore", save(s, "d").Evicted, "c")
 }
@@ -175,7 +175,7 @@ func TestALowerLimitEvictsOnlyOne(t *testing.T) {
 	equal(t, "keys", keysOf(s.List()), "b c d e")
 }
 
-func TestD5EmptyKeyClearsNothing(t *testing.T) {
+func TestEmptyKeyClearsNothing(t *testing.T) {
 	s := newStore(t)
 	save(s, "a")
 	for _, purge := range []bool{false, true} {
@@ -184,7 +184,7 @@ func TestD5EmptyKeyClearsNothing(t *testing.T) {
 	equal(t, "keys", keysOf(s.List()), "a")
 }
 
-func TestD9MergeStaysWithinCapacity(t *testing.T) {
+func TestMergeStaysWithinCapacity(t *testing.T) {
 	s := newStore(t)
 	s.limits.Count = 3
 	save(s, "a", "b", "c")
@@ -194,7 +194,7 @@ func TestD9MergeStaysWithinCapacity(t *testing.T) {
 	equal(t, "keys", keysOf(s.List()), "m n d")
 }
 
-func TestD10ClaimedSizeDoesNotLiftTheLimit(t *testing.T) {
+func TestClaimedSizeDoesNotLiftTheLimit(t *testing.T) {
 	s := newStore(t)
 	s.limits.ConversationBytes = 10
 	r := request("a", "0123456789")
@@ -226,8 +226,8 @@ func TestMerge(t *testing.T) {
 	must(s.Merge(MergeRequest{Keys: []string{"b", "a"}, NewKey: "a", Strategy: Sequential, DeleteSources: true}))
 	equal(t, "keys", keysOf(s.List()), "m a")
 	equal(t, "conversation", conversation(s, "a"), "<!-- Source: b -->\ntwo\n\n---\n\n<!-- Source: a -->\none")
-	must(s.Restore("a", 0))
-	must(s.Restore("b", 0))
+	must(s.Restore("a", 0, true))
+	must(s.Restore("b", 0, false))
 	equal(t, "restored sources", conversation(s, "a")+conversation(s, "b"), "onetwo")
 	check(t, s.Reopen())
 	equal(t, "keys after a rebuild", keysOf(s.List()), "b m a")
@@ -239,9 +239,9 @@ func TestRestoreChoosesAVersion(t *testing.T) {
 		must(s.Save(request("k", text)))
 	}
 	trash := must(s.Trash())
-	must(s.Restore("k", trash[1].Version))
+	must(s.Restore("k", trash[1].Version, true))
 	equal(t, "conversation", conversation(s, "k"), "first")
-	must(s.Restore("k", 0))
+	must(s.Restore("k", 0, true))
 	equal(t, "conversation after undoing the restore", conversation(s, "k"), "third")
 	equal(t, "versions in the trash", len(must(s.Trash())), 2)
 }

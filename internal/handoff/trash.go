@@ -48,8 +48,8 @@ func (t *txn) copyToTrash(key string) (path string, err error) {
 }
 
 // trashed lists the trash, last removed first.
-func (t *txn) trashed() (versions []version) {
-	files, _ := os.ReadDir(t.trashDir())
+func (s *Store) trashed() (versions []version) {
+	files, _ := os.ReadDir(s.trashDir())
 	for _, file := range files {
 		parts := strings.SplitN(file.Name(), ".", 4)
 		if len(parts) < 4 {
@@ -58,12 +58,23 @@ func (t *txn) trashed() (versions []version) {
 		number, badNumber := strconv.Atoi(parts[0])
 		removed, badTime := strconv.ParseInt(parts[1], 10, 64)
 		if badNumber == nil && badTime == nil {
-			path := filepath.Join(t.trashDir(), file.Name())
+			path := filepath.Join(s.trashDir(), file.Name())
 			versions = append(versions, version{path, number, time.UnixMilli(removed), Reason(parts[2]), parts[3]})
 		}
 	}
 	slices.SortFunc(versions, func(a, b version) int { return cmp.Compare(b.number, a.number) })
 	return versions
+}
+
+// missing is the refusal for a key that no handoff has.
+func (s *Store) missing(key string) error {
+	name := fileName(key)
+	for _, v := range s.trashed() {
+		if v.name == name && !s.private {
+			return notFound("%.120q was %s and is in the trash; this brings it back: takeover store restore %.120s", key, v.reason, key)
+		}
+	}
+	return noSuchKey(key)
 }
 
 // purge erases the files in dir whose names end in suffix.
@@ -164,59 +175,4 @@ func (s *Store) Trash() ([]Removed, error) {
 		return nil
 	})
 	return removed, err
-}
-
-// Restore implements [Service]. A handoff that has the key now goes to the trash.
-func (s *Store) Restore(key string, number int) (receipt Receipt, err error) {
-	if err = RequireKey(key); err == nil {
-		err = s.transact(func(t *txn) error {
-			receipt, err = t.restore(key, number)
-			return err
-		})
-	}
-	return receipt, s.logged("restore", receipt, err)
-}
-
-func (t *txn) restore(key string, number int) (Receipt, error) {
-	name := fileName(key)
-	for _, v := range t.trashed() {
-		if v.name != name || number != 0 && v.number != number {
-			continue
-		}
-		r, err := readRecord(v.path)
-		if err != nil {
-			return Receipt{}, err
-		}
-		r.Displaces = nil
-		receipt, err := t.insert(r, nil)
-		if err == nil {
-			_ = os.Remove(v.path)
-		}
-		return receipt, err
-	}
-	if number != 0 {
-		return Receipt{}, notFound("the trash has no version %d of %.120q", number, key)
-	}
-	return Receipt{}, notFound("the trash has nothing with the key %.120q", key)
-}
-
-// ClearedKeys returns the keys that were cleared and not saved since, first cleared first.
-func ClearedKeys(service Service) (keys []string, err error) {
-	live, err := service.List()
-	if err != nil {
-		return nil, err
-	}
-	seen := map[string]bool{}
-	for _, info := range live {
-		seen[info.Key] = true
-	}
-	trash, err := service.Trash()
-	for _, removed := range trash {
-		if !seen[removed.Key] && removed.Reason == Cleared {
-			keys = append(keys, removed.Key)
-		}
-		seen[removed.Key] = true
-	}
-	slices.Reverse(keys)
-	return keys, err
 }

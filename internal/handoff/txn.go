@@ -2,14 +2,13 @@ package handoff
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/segmentio/encoding/json"
 
 	"takeover/internal/safefile"
 )
@@ -39,7 +38,7 @@ func (s *Store) transact(work func(*txn) error) error {
 	return s.locked(func() error {
 		t := &txn{Store: s, index: index{path: filepath.Join(s.dir, "index"), known: &s.known}}
 		defer t.index.close()
-		if !t.index.open(t.folderTime()) {
+		if !t.index.open(modified(t.recordsDir())) {
 			if err := t.rebuild(); err != nil {
 				return err
 			}
@@ -51,8 +50,8 @@ func (s *Store) transact(work func(*txn) error) error {
 	})
 }
 
-func (t *txn) folderTime() int64 {
-	info, err := os.Stat(t.recordsDir())
+func modified(path string) int64 {
+	info, err := os.Stat(path)
 	if err != nil {
 		return 0
 	}
@@ -82,7 +81,7 @@ func (t *txn) finish() {
 		}
 		t.index.rewrite(heads)
 	}
-	t.index.Dirty, t.index.FolderTime = false, t.folderTime()
+	t.index.Dirty, t.index.FolderTime = false, modified(t.recordsDir())
 	t.index.writeHeader()
 }
 
@@ -190,7 +189,7 @@ func (t *txn) insert(r *record, spared []string) (Receipt, error) {
 		return Receipt{}, err
 	}
 	var oldest *head
-	if old == nil && len(r.Displaces) == 0 && t.index.Count >= t.limits.Count {
+	if old == nil && len(r.Displaces) == 0 && t.limits.Count > 0 && t.index.Count >= t.limits.Count {
 		oldest, err = t.oldest(spared)
 		if err != nil && t.rebuild() == nil {
 			oldest, err = t.oldest(spared)

@@ -41,6 +41,7 @@ func (s *Store) edit(key string, change func(*txn, *record) error) error {
 		if err := change(t, r); err != nil {
 			return err
 		}
+		r.Edits++
 		return t.write(r)
 	})
 }

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -136,8 +137,8 @@ func (c *Client) ClearAll(purge bool) (int, error) {
 	return reply.Count, err
 }
 
-func (c *Client) Restore(key string, version int) (receipt handoff.Receipt, err error) {
-	err = c.doKey(key, call{method: http.MethodPost, path: "/restore?version=" + strconv.Itoa(version), reply: &receipt})
+func (c *Client) Restore(key string, version int, replace bool) (receipt handoff.Receipt, err error) {
+	err = c.doKey(key, call{method: http.MethodPost, path: fmt.Sprintf("/restore?version=%d&replace=%t", version, replace), reply: &receipt})
 	return receipt, err
 }
 

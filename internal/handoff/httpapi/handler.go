@@ -11,11 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/segmentio/encoding/json"
-
 	"takeover/internal/handoff"
 	"takeover/internal/handoff/audit"
-	"takeover/internal/memory"
 	"takeover/internal/viewer"
 )
 
@@ -47,9 +44,7 @@ func (s *Server) handler() http.Handler {
 	mux.HandleFunc("OPTIONS /", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	mux.HandleFunc("GET "+ViewerPath, serveViewer) // the page holds no data, and asks for the token itself
 
-	worked := memory.ForBursts()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		defer worked()
 		header := w.Header()
 		header.Set("Access-Control-Allow-Methods", "GET, POST, DELETE, OPTIONS")
 		header.Set("Access-Control-Allow-Headers", "Content-Type, Authorization")
@@ -97,7 +92,7 @@ func (s *Server) reply(w http.ResponseWriter, r *http.Request, start time.Time, 
 	if err != nil {
 		body = errorReply{err.Error()}
 	}
-	data, _ := json.Append(nil, body, 0) // our own types always encode
+	data := handoff.JSON(body)
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	w.WriteHeader(status)
@@ -125,6 +120,8 @@ func statusOf(err error) int {
 		return http.StatusBadRequest
 	case errors.Is(err, handoff.ErrNotFound):
 		return http.StatusNotFound
+	case errors.Is(err, handoff.ErrKeyTaken):
+		return http.StatusConflict
 	}
 	return http.StatusInternalServerError
 }

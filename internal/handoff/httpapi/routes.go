@@ -49,6 +49,7 @@ func (s *Server) routes() map[string]route {
 		"DELETE /handoff":                     s.clearAll,
 		"GET /handoff/{key}":                  s.load,
 		"GET /handoff/{key}/framed":           s.framed,
+		"GET /handoff/{key}/messages":         s.messages,
 		"DELETE /handoff/{key}":               s.clear,
 		"POST /handoff/merge":                 s.merge,
 		"POST /handoff/search":                s.search,
@@ -102,6 +103,11 @@ func (s *Server) framed(r *http.Request) (any, error) {
 	return struct {
 		Text string `json:"text"`
 	}{saved.Framed()}, err
+}
+
+func (s *Server) messages(r *http.Request) (any, error) {
+	saved, err := s.Store.Load(r.PathValue("key"), 0)
+	return saved.Dialogue(), err
 }
 
 func purges(r *http.Request) bool { return r.URL.Query().Get("purge") == "true" }
@@ -166,6 +172,6 @@ func (s *Server) restore(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, handoff.Invalid("version", "the version must be a whole number from GET /trash")
 	}
-	receipt, err := s.Store.Restore(r.PathValue("key"), version)
+	receipt, err := s.Store.Restore(r.PathValue("key"), version, r.URL.Query().Get("replace") == "true")
 	return receiptReply{"restored " + receipt.Key, receipt}, err
 }

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +12,6 @@ import (
 	"net/url"
 	"strings"
 	"time"
-
-	"github.com/segmentio/encoding/json"
 
 	"takeover/internal/handoff"
 	"takeover/internal/handoff/audit"
@@ -44,6 +43,13 @@ func NewClient(ctx context.Context, settings handoff.Settings, log *audit.Log) (
 	}}, nil
 }
 
+// WithContext returns a client whose requests end with ctx instead.
+func (c *Client) WithContext(ctx context.Context) handoff.Service {
+	bound := *c
+	bound.ctx = ctx
+	return &bound
+}
+
 type call struct {
 	method, path string
 	body, reply  any
@@ -53,7 +59,7 @@ type call struct {
 func (c *Client) do(call call) error {
 	var body []byte
 	if call.body != nil {
-		body, _ = json.Append(nil, call.body, 0) // our own types always encode
+		body = handoff.JSON(call.body)
 	}
 	status, data, err := c.sendWithRetries(call, body)
 	if err != nil {
@@ -73,6 +79,8 @@ func (c *Client) do(call call) error {
 	switch status {
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge:
 		return &handoff.Refusal{Kind: handoff.ErrInvalid, Message: failure.Error}
+	case http.StatusConflict:
+		return &handoff.Refusal{Kind: handoff.ErrKeyTaken, Message: failure.Error}
 	case http.StatusNotFound:
 		return &handoff.Refusal{Kind: handoff.ErrNotFound, Message: failure.Error}
 	}

@@ -26,13 +26,13 @@ func hostsApps(client *sdk.ClientCapabilities) bool {
 // toolsWithViewer adds what the viewer needs to the tools of every client: undo,
 // and a conversation as data. Only a host of MCP Apps is told of the two.
 func (s *Server) toolsWithViewer() []tool {
-	restore := newTool("handoff_restore", "Restore a handoff", "Bring back the version of a handoff that was last cleared, evicted or replaced.",
+	restore := newTool("handoff_restore", "Restore a handoff", "Bring back the version of a handoff that was last cleared or evicted, unless a newer one has its key.",
 		removes, s.restore, properties{"key": str("")}, "key")
 	restore.Meta = sdk.Meta{"ui": map[string][]string{"visibility": {"app"}}}
 	tools := s.tools()
 	for _, t := range tools {
 		if t.Name == loadName {
-			t.input.Properties["output"] = oneOf("For the viewer. Leave it out", asText, asStructured)
+			t.input.Properties["output"] = oneOf("For the viewer. Leave it out", asText, asStructured, asMessages)
 		}
 	}
 	return append(tools, restore)

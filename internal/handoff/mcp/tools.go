@@ -90,7 +90,7 @@ func (s *Server) tools() []tool {
 		s.loadTool(),
 		newTool("handoff_search", "Search handoffs", "Find the handoffs that match every filter given.",
 			reads, s.search, properties{
-				"query":          str("Text in the title, summary, next action or conversation, in any case"),
+				"query":          str("Text in the key, tags, title, summary, next action or conversation, in any case"),
 				"tags":           list("Has any of these"),
 				"tags_all":       list("Has all of these"),
 				"from_project":   str(""),

@@ -148,7 +148,7 @@ func (s *Server) restore(c call) (*result, error) {
 	if err := c.decode(&request); err != nil {
 		return nil, err
 	}
-	receipt, err := s.Store.Restore(request.Key, 0)
+	receipt, err := s.Store.Restore(request.Key, 0, false)
 	if err != nil {
 		return nil, err
 	}
