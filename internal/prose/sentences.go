@@ -1,6 +1,6 @@
 // Package prose takes Markdown in any script apart into sentences and words.
 //
-// It knows no dictionary and no grammar, and its work is linear in the text.
+// It also weighs a prompt by its wording. It knows no grammar, and its work is linear in the text.
 package prose
 
 import (
