@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"net/http"
 	"os"
 	"regexp"
@@ -17,27 +18,32 @@ import (
 type difference struct {
 	fails  bool
 	status int
+	code   int64 // of a JSON-RPC error
 	has    string
 }
 
 var differences = map[int64]difference{
-	11:  {has: "No handoffs"},                      // no arguments are as good as empty ones
-	18:  {fails: true, has: "max_messages"},        // as the original does with a server
-	54:  {has: `\"key\":\"a\"`},                    // search covers the conversation
-	55:  {fails: true, has: "created_after"},       // as the original does with a server
-	70:  {fails: true, has: "the key is empty"},    // D5
-	72:  {has: "Nothing was lost"},                 // restart works in every mode
-	81:  {has: `\"handoffs\":2`},                   // D9
-	82:  {has: "evicted"},                          // D9
-	84:  {fails: true, has: "the limit is 10"},     // D10
-	85:  {has: `\n0123456789\n`},                   // D10
-	95:  {has: "Saved"},                            // D11
-	97:  {has: `"count":2`},                        // D4
-	107: {status: http.StatusBadRequest},           // net/http refuses a bad escape
-	116: {status: http.StatusBadRequest},           // D8
-	140: {status: http.StatusForbidden},            // D7
-	141: {status: http.StatusForbidden},            // D7
-	146: {status: http.StatusOK, has: `"count":2`}, // the save of 140 was refused
+	9:   {fails: true, code: -32602},                     // an unknown tool is an error of the protocol
+	12:  {has: `\"maxHandoffs\":0`},                      // no limit unless one is set
+	67:  {has: `\"maxHandoffs\":0`},                      // the same
+	138: {status: http.StatusOK, has: `"maxHandoffs":0`}, // no limit unless one is set
+	11:  {has: "No handoffs"},                            // no arguments are as good as empty ones
+	18:  {fails: true, has: "max_messages"},              // as the original does with a server
+	54:  {has: `\"key\":\"a\"`},                          // search covers the conversation
+	55:  {fails: true, has: "created_after"},             // as the original does with a server
+	70:  {fails: true, has: "the key is empty"},          // an empty key never means all
+	72:  {has: "Nothing was lost"},                       // restart works in every mode
+	81:  {has: `\"handoffs\":2`},                         // a merge stays within the limit
+	82:  {has: "evicted"},                                // a merge stays within the limit
+	84:  {fails: true, has: "the limit is 10"},           // a claimed size lifts no limit
+	85:  {has: `\n0123456789\n`},                         // a claimed size lifts no limit
+	95:  {has: "Saved"},                                  // escaping does not count as size
+	97:  {has: `"count":2`},                              // a restart loses nothing
+	107: {status: http.StatusBadRequest},                 // net/http refuses a bad escape
+	116: {status: http.StatusBadRequest},                 // every body is answered
+	140: {status: http.StatusForbidden},                  // other sites are refused
+	141: {status: http.StatusForbidden},                  // other sites are refused
+	146: {status: http.StatusOK, has: `"count":2`},       // the save of 140 was refused
 }
 
 // TestReplay sends takeover the requests that were recorded from conversation-handoff-mcp 0.13.1.
@@ -143,9 +149,9 @@ func replayMCP(t *testing.T, server *mcpProcess, exchanges []gjson.Result) {
 		got := server.request(method, exchange.Get("request.params").Raw)
 		d, differs := differences[n.Int()]
 		if !differs {
-			d.fails = failed(want) || strings.HasPrefix(want.Get("result.content.0.text").Str, "❌") // D6
+			d.fails = failed(want) || strings.HasPrefix(want.Get("result.content.0.text").Str, "❌") // the original flags no failure
 		}
-		if failed(got) != d.fails || got.Get("error.code").Int() != want.Get("error.code").Int() || !strings.Contains(got.Raw, d.has) {
+		if failed(got) != d.fails || got.Get("error.code").Int() != cmp.Or(d.code, want.Get("error.code").Int()) || !strings.Contains(got.Raw, d.has) {
 			t.Errorf("%s: %.300s, want %+v", n, got.Raw, d)
 		}
 		wantProgress := exchange.Get("notifications").Array()
@@ -186,7 +192,7 @@ func matchResult(t *testing.T, n, method string, got, want gjson.Result) {
 			matchFields(t, n, gjson.Parse(text), gjson.Parse(wantText))
 		}
 		for name, value := range want.Get("structuredContent").Map() {
-			if name == "conversation" { // D15
+			if name == "conversation" { // it is sent once, as text
 				wantAll(t, text, "## Conversation\n"+value.Str)
 			} else {
 				same("structuredContent." + name)

@@ -37,3 +37,18 @@ func (s *Server) toolsWithViewer() []tool {
 	}
 	return append(tools, restore)
 }
+
+// hideViewerTools takes those two out of the SDK's list, which cannot differ by client.
+func (s *Server) hideViewerTools(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		answer, err := next(ctx, method, request)
+		if asked, ok := request.(*sdk.ListToolsRequest); ok && err == nil && !hostsApps(asked.ClientCapabilities()) {
+			var plain []*sdk.Tool
+			for _, t := range s.tools() {
+				plain = append(plain, t.Tool)
+			}
+			answer.(*sdk.ListToolsResult).Tools = plain
+		}
+		return answer, err
+	}
+}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/segmentio/encoding/json"
-
 	"takeover/internal/handoff"
 	"takeover/internal/text"
 )
@@ -28,18 +26,15 @@ const (
 		"or have `takeover load KEY > FILE` write it to a file and read that in parts."
 )
 
-func sayJSON(v any) *result {
-	data, _ := json.Append(nil, v, 0) // our own types always encode
-	return say(string(data))
-}
+func sayJSON(v any) *result { return say(string(handoff.JSON(v))) }
 
 type listed struct {
 	Count    int            `json:"count"`
 	Handoffs []handoff.Info `json:"handoffs"`
 }
 
-func (s *Server) list(call) (*result, error) {
-	infos, err := s.Store.List()
+func (s *Server) list(c call) (*result, error) {
+	infos, err := c.store.List()
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +42,7 @@ func (s *Server) list(call) (*result, error) {
 	if len(infos) > 0 {
 		answer = sayJSON(infos)
 	}
-	answer.Structured = listed{len(infos), infos}
+	answer.StructuredContent = listed{len(infos), infos}
 	return answer, nil
 }
 
@@ -56,7 +51,7 @@ func (s *Server) search(c call) (*result, error) {
 	if err := c.decode(&filter); err != nil {
 		return nil, err
 	}
-	infos, err := s.Store.Search(filter)
+	infos, err := c.store.Search(filter)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +61,8 @@ func (s *Server) search(c call) (*result, error) {
 	return sayJSON(infos), nil
 }
 
-func (s *Server) stats(call) (*result, error) {
-	stats, err := s.Store.Stats()
+func (s *Server) stats(c call) (*result, error) {
+	stats, err := c.store.Stats()
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +96,7 @@ func (s *Server) load(c call) (*result, error) {
 			return nil, err
 		}
 	}
-	saved, err := s.Store.Load(request.Key, maxMessages)
+	saved, err := c.store.Load(request.Key, maxMessages)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +107,7 @@ func (s *Server) load(c call) (*result, error) {
 		if request.Output == asMessages {
 			content.Messages, content.Conversation = handoff.Messages(saved.Conversation), ""
 		}
-		answer.Structured = content
+		answer.StructuredContent = content
 		return answer, nil
 	}
 	framed := saved.Framed()
@@ -123,7 +118,7 @@ func (s *Server) load(c call) (*result, error) {
 	// These clients give the model a result's structured content in place of its text.
 	if request.Output == "" && !c.isFrom(claudeCode, "Visual Studio Code", "codex") {
 		saved.Conversation = ""
-		answer.Structured = loaded{Handoff: saved, Notice: `The conversation is in this result's text. If you do not see it, load again with the added argument "output": "text". ` + untrusted}
+		answer.StructuredContent = loaded{Handoff: saved, Notice: `The conversation is in this result's text. If you do not see it, load again with the added argument "output": "text". ` + untrusted}
 	}
 	return answer, nil
 }

@@ -50,7 +50,7 @@ func (s *Server) save(c call) (*result, error) {
 	request.FillKeyAndTitle()
 	var receipt handoff.Receipt
 	err := c.withProgress("Saving", func() (err error) {
-		receipt, err = s.Store.Save(request.SaveRequest)
+		receipt, err = c.store.Save(request.SaveRequest)
 		return err
 	})
 	if err != nil {
@@ -65,7 +65,7 @@ func (s *Server) append(c call) (*result, error) {
 		return nil, err
 	}
 	request.NoRedact = s.Settings.NoRedact
-	receipt, err := s.Store.Append(request)
+	receipt, err := c.store.Append(request)
 	if err != nil {
 		return handBack(err, request.Chunk)
 	}
@@ -80,7 +80,7 @@ func (s *Server) merge(c call) (*result, error) {
 	request.NoRedact = s.Settings.NoRedact
 	var receipt handoff.Receipt
 	err := c.withProgress("Merging", func() (err error) {
-		receipt, err = s.Store.Merge(request)
+		receipt, err = c.store.Merge(request)
 		return err
 	})
 	if err != nil {
@@ -99,7 +99,7 @@ func (s *Server) addComment(c call) (*result, error) {
 		return nil, err
 	}
 	request.NoRedact = s.Settings.NoRedact
-	receipt, err := s.Store.AddComment(request)
+	receipt, err := c.store.AddComment(request)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ func (s *Server) deleteComment(c call) (*result, error) {
 	if err := c.decode(&request); err != nil {
 		return nil, err
 	}
-	if err := s.Store.DeleteComment(request.Key, request.ID); err != nil {
+	if err := c.store.DeleteComment(request.Key, request.ID); err != nil {
 		return nil, err
 	}
 	return say(fmt.Sprintf("Deleted the comment %s from %s.", request.ID, request.Key)), nil
@@ -127,7 +127,7 @@ type keyRequest struct {
 func (s *Server) clear(c call) (*result, error) {
 	// Only a call with no argument at all means every handoff: a misnamed one must not.
 	if string(bytes.Join(bytes.Fields(c.arguments), nil)) == "{}" {
-		count, err := s.Store.ClearAll(false)
+		count, err := c.store.ClearAll(false)
 		if err != nil {
 			return nil, err
 		}
@@ -137,7 +137,7 @@ func (s *Server) clear(c call) (*result, error) {
 	if err := handoff.Decode(c.arguments, &request, "key"); err != nil {
 		return nil, err
 	}
-	if err := s.Store.Clear(request.Key, false); err != nil {
+	if err := c.store.Clear(request.Key, false); err != nil {
 		return nil, err
 	}
 	return say("Cleared " + request.Key + s.undo(request.Key)), nil
@@ -148,7 +148,7 @@ func (s *Server) restore(c call) (*result, error) {
 	if err := c.decode(&request); err != nil {
 		return nil, err
 	}
-	receipt, err := s.Store.Restore(request.Key, 0, false)
+	receipt, err := c.store.Restore(request.Key, 0, false)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (s *Server) restore(c call) (*result, error) {
 }
 
 func (s *Server) restart(c call) (*result, error) {
-	if err := c.withProgress("Reopening", s.Store.Reopen); err != nil {
+	if err := c.withProgress("Reopening", c.store.Reopen); err != nil {
 		return nil, err
 	}
 	return say("Reopened the store. Nothing was lost."), nil

@@ -55,7 +55,7 @@ func TestAClearWithBrokenArgumentsClearsNothing(t *testing.T) {
 	settings, _ := handoff.ReadSettings()
 	server := Server{Store: handoff.Open(t.TempDir(), settings.Limits, nil)}
 	for _, arguments := range []string{`{key}`, `{"key"}`, `{,}`} {
-		if _, err := server.clear(call{arguments: []byte(arguments)}); err == nil {
+		if _, err := server.clear(call{store: server.Store, arguments: []byte(arguments)}); err == nil {
 			t.Errorf("%s cleared everything", arguments)
 		}
 	}
