@@ -92,7 +92,7 @@ func (c refChange) isCopy() bool { return strings.HasPrefix(c.message, "Branch: 
 
 // reflog returns a branch's own changes, oldest first.
 func (r Repo) reflog(branch string) []refChange {
-	if !r.InGit() || !filepath.IsLocal(branch) {
+	if !r.InGit() || !isRefName(branch) {
 		return nil
 	}
 	var lines []string

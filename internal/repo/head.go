@@ -61,7 +61,7 @@ func (r Repo) usesReftable() bool { return exists(r.Common, "reftable", "tables.
 
 // resolve returns what a branch's ref holds, or "".
 func (r Repo) resolve(ref string) string {
-	if !filepath.IsLocal(ref) {
+	if !isRefName(ref) {
 		return ""
 	}
 	if commit := readText(r.Common, ref); commit != "" {
@@ -113,3 +113,6 @@ func (r Repo) HeadAt(t time.Time) Head {
 	}
 	return head
 }
+
+// isRefName keeps a name from a file from leading out of git's folder of refs.
+func isRefName(name string) bool { return filepath.IsLocal(name) && !strings.Contains(name, "..") }

@@ -1,17 +1,33 @@
 package repo
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"takeover/internal/testhome"
 )
 
-func git(t *testing.T, dir string, args ...string) string {
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t testing.TB, path, text string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, []byte(text), 0o644))
+}
+
+func git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	out, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput()
 	if err != nil {
@@ -20,55 +36,125 @@ func git(t *testing.T, dir string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func newRepo(t *testing.T) Repo {
-	testhome.Set(t)
-	dir := t.TempDir()
-	git(t, dir, "init", "-q", "-b", "fix/パーサ")
-	git(t, dir, "commit", "-q", "--allow-empty", "-m", "first")
+func find(t testing.TB, dir string) Repo {
+	t.Helper()
 	r, err := Find(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	return r
 }
 
-func TestHeadAgreesWithGit(t *testing.T) {
+// initAt makes a repository whose first commit is like no other's.
+func initAt(t testing.TB, dir string) Repo {
+	t.Helper()
+	must(t, os.MkdirAll(dir, 0o755))
+	git(t, dir, "init", "-q", "-b", "main")
+	git(t, dir, "commit", "-q", "--allow-empty", "-m", newID())
+	return find(t, dir)
+}
+
+func newRepo(t testing.TB) Repo { return initAt(t, filepath.Join(testhome.Set(t), "shop")) }
+
+// needsUnix skips what the git that Windows builds are tested with cannot do, such as store Windows paths.
+func needsUnix(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix")
+	}
+}
+
+func TestFolderUnderARepositoryAtHomeIsOutsideGit(t *testing.T) {
+	home := initAt(t, testhome.Set(t)).Root
+	client := filepath.Join(home, "client")
+	must(t, os.Mkdir(client, 0o755))
+	for _, dir := range []string{home, client} {
+		if r := find(t, dir); r.InGit() || r.Root != dir || r.Head() != (Head{}) {
+			t.Errorf("%s is %+v", dir, r)
+		}
+	}
+	if r := initAt(t, client); !r.InGit() {
+		t.Error("a repository under the home folder is not found")
+	}
+}
+
+func TestStoredSpellingUndoesLetterCaseAndDecomposition(t *testing.T) {
+	base := find(t, t.TempDir()).Root
+	stored := filepath.Join(base, "Caf\u00e9", "\u30d1-Shop")
+	must(t, os.MkdirAll(stored, 0o755))
+	if got := storedSpelling(filepath.Join(base, "CAFE\u0301", "\u30cf\u309a-shop")); got != stored {
+		t.Errorf("got %+q, want %+q", got, stored)
+	}
+}
+
+func TestFindGivesOneRootThroughALinkOrInAnotherCase(t *testing.T) {
 	r := newRepo(t)
-	second := filepath.Join(t.TempDir(), "second")
-	git(t, r.Root, "worktree", "add", "-q", "-b", "topic", second)
-	for _, step := range [][]string{{"status"}, {"pack-refs", "--all"}, {"commit", "--allow-empty", "-m", "next"}, {"checkout", "--detach"}} {
-		for _, dir := range []string{r.Root, second} {
-			git(t, dir, step...)
-			want := Head{git(t, dir, "branch", "--show-current"), git(t, dir, "rev-parse", "--short=12", "HEAD"), step[0] == "checkout"}
-			if found, _ := Find(dir); found.Head() != want || found.Common != r.Common {
-				t.Errorf("after git %v, %+v has %+v, want %+v", step, found, found.Head(), want)
-			}
+	must(t, os.Mkdir(filepath.Join(r.Root, "sub"), 0o755))
+	link := filepath.Join(t.TempDir(), "link")
+	if runtime.GOOS == "windows" {
+		_ = exec.Command("cmd", "/c", "mklink", "/J", link, r.Root).Run()
+	} else {
+		must(t, os.Symlink(r.Root, link))
+	}
+	for _, dir := range []string{filepath.Join(link, "sub"), strings.ToUpper(r.Root)} {
+		if !exists(dir) {
+			t.Logf("this disk has no %s", dir)
+		} else if got := find(t, dir); got != r {
+			t.Errorf("%s is %+v, want %+v", dir, got, r)
 		}
 	}
 }
 
-func TestExcludeKeepsWhatIsThereAndAddsOnce(t *testing.T) {
+func TestWorktreesAreTheLiveOnes(t *testing.T) {
+	needsUnix(t)
 	r := newRepo(t)
-	path := filepath.Join(r.Common, "info", "exclude")
-	for _, name := range []string{path, filepath.Join(r.Root, "ours"), filepath.Join(r.Root, "a b 日本")} {
-		if err := os.WriteFile(name, []byte("mine"), 0o644); err != nil {
-			t.Fatal(err)
+	for _, name := range []string{"kept", "deleted"} {
+		git(t, r.Root, "worktree", "add", "-q", "../"+name)
+	}
+	must(t, os.RemoveAll(filepath.Join(r.Root, "../deleted")))
+	want := []string{r.Root, filepath.Join(r.Root, "../kept")}
+	for _, root := range want {
+		if got := find(t, root).Worktrees(); !slices.Equal(got, want) {
+			t.Errorf("from %s: %q, want %q", root, got, want)
 		}
 	}
-	for range 2 {
-		if err := r.Exclude("ours"); err != nil {
-			t.Fatal(err)
+}
+
+func TestTracksCleanInEachIndexFormat(t *testing.T) {
+	for _, format := range [][]string{{"--index-version=2"}, {"--skip-worktree", "HANDOFF.md"}, {"--index-version=4"}, {"--split-index"}} {
+		r := withFiles(t, newRepo(t), files{"HANDOFF.md": "", "docs/" + ours: ""})
+		check := func(when string, wantTracked, wantClean bool) {
+			t.Helper()
+			git(t, r.Root, append([]string{"update-index"}, format...)...)
+			if tracked, clean, err := r.TracksClean(ours); tracked != wantTracked || clean != wantClean || err != nil {
+				t.Errorf("%v, %s: tracked %v, clean %v, %v", format, when, tracked, clean, err)
+			}
 		}
+		git(t, r.Root, "add", "HANDOFF.md", "docs")
+		check("untracked", false, false)
+		git(t, r.Root, "add", "--intent-to-add", ours)
+		check("announced", true, false)
+		git(t, r.Root, "commit", "-qam", "all")
+		check("committed", true, true)
+		write(t, filepath.Join(r.Root, ours), "changed since")
+		check("changed", true, false)
 	}
-	data, _ := os.ReadFile(path)
-	if dirty, err := r.Dirty(10 * gitWait); string(data) != "mine\n/ours\n" || err != nil || !slices.Equal(dirty, []string{"a b 日本"}) {
-		t.Errorf("exclude is %q; dirty is %q, %v", data, dirty, err)
+}
+
+func TestUntrackedNameNeedsNoGit(t *testing.T) {
+	r := withFiles(t, newRepo(t), files{"docs/" + ours: ""})
+	git(t, r.Root, "add", "docs")
+	t.Setenv("PATH", "")
+	if tracked, _, err := r.TracksClean(ours); tracked || err != nil {
+		t.Errorf("tracked %v, %v", tracked, err)
+	}
+}
+
+func TestDirtySaysWhenGitWasTooSlow(t *testing.T) {
+	if _, err := newRepo(t).Dirty(-time.Second); !errors.Is(err, ErrSlow) {
+		t.Errorf("got %v", err)
 	}
 }
 
 func TestCommitFromAFileIsNeverAnOption(t *testing.T) {
-	r := newRepo(t)
-	if _, err := r.Since("--output=x"); err == nil {
+	if _, err := newRepo(t).Since("--output=x"); err == nil {
 		t.Error("git was run with it")
 	}
 }
