@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X takeover/internal/cli.version=$(VERSION)
 
-.PHONY: build test lint e2e bench demo dist
+.PHONY: build test lint e2e wine bench demo dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/takeover ./cmd/takeover
@@ -16,6 +16,11 @@ lint:
 
 e2e:
 	go test -tags e2e -count=1 -timeout 40m ./e2e/...
+
+# The unit tests and the handover loop, as Windows programs.
+wine:
+	tools/wine/test -timeout 15m ./internal/...
+	tools/wine/test -run '^TestLoop' ./cmd/takeover
 
 bench: build
 	go run ./tools/bench bin/takeover
