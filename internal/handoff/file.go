@@ -10,7 +10,6 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 )
 
@@ -97,33 +96,42 @@ func (r *record) encode() ([]byte, error) {
 	return data, nil
 }
 
-// decodeHead reads the first two lines, and returns the checksum that they promise.
-func decodeHead(first, second []byte) (h head, checksum uint32, err error) {
+// decodeHead reads the first two lines.
+func decodeHead(first, second []byte) (h head, err error) {
 	fields := strings.Fields(string(first[:min(len(first), 64)]))
 	if len(fields) < 2 || fields[0] != recordMagic {
-		return h, 0, errors.New("it does not begin like a handoff")
+		return h, errors.New("it does not begin like a handoff")
 	}
 	if fields[1] != recordVersion {
-		return h, 0, fmt.Errorf("its format is version %q, which needs a newer takeover", fields[1])
+		return h, fmt.Errorf("its format is version %q, which needs a newer takeover", fields[1])
 	}
-	sum, err := strconv.ParseUint(fields[len(fields)-1], 16, 32)
-	if err != nil || json.Unmarshal(second, &h) != nil || h.Key == "" {
-		return h, 0, errors.New("its first lines are damaged")
+	if json.Unmarshal(second, &h) != nil || h.Key == "" {
+		return h, errors.New("its first lines are damaged")
 	}
-	return h, uint32(sum), nil
+	return h, nil
+}
+
+// recordParts are the lines of a record's file, and what follows them.
+type recordParts struct{ first, head, comments, conversation []byte }
+
+// splitRecord also reports whether the file has the checksum that its first line promises.
+func splitRecord(data []byte) (p recordParts, whole bool) {
+	newline := []byte{'\n'}
+	var checked, rest []byte
+	p.first, checked, _ = bytes.Cut(data, newline)
+	p.head, rest, _ = bytes.Cut(checked, newline)
+	p.comments, p.conversation, _ = bytes.Cut(rest, newline)
+	return p, bytes.HasPrefix(data, []byte(firstLine(crc32.ChecksumIEEE(checked))))
 }
 
 func decodeRecord(data []byte) (*record, error) {
-	newline := []byte{'\n'}
-	first, checked, _ := bytes.Cut(data, newline)
-	second, rest, _ := bytes.Cut(checked, newline)
-	comments, conversation, _ := bytes.Cut(rest, newline)
-	h, checksum, err := decodeHead(first, second)
+	parts, whole := splitRecord(data)
+	h, err := decodeHead(parts.first, parts.head)
 	if err != nil {
 		return nil, err
 	}
-	r := &record{head: h, conversation: string(conversation)}
-	if crc32.ChecksumIEEE(checked) != checksum || json.Unmarshal(comments, &r.comments) != nil {
+	r := &record{head: h, conversation: string(parts.conversation)}
+	if !whole || json.Unmarshal(parts.comments, &r.comments) != nil {
 		return nil, errors.New("it was cut short or changed after it was saved")
 	}
 	return r, nil
@@ -151,7 +159,7 @@ func readHead(path string) (head, error) {
 	lines := bufio.NewReaderSize(io.LimitReader(file, maxMetadataBytes), 1024)
 	first, _ := lines.ReadBytes('\n')
 	second, _ := lines.ReadBytes('\n')
-	h, _, err := decodeHead(first, second)
+	h, err := decodeHead(first, second)
 	if err != nil {
 		return head{}, &damagedError{path, err.Error()}
 	}

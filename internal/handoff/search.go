@@ -33,12 +33,12 @@ func (s *Store) Search(filter Filter) ([]Info, error) {
 		return nil, err
 	}
 	heads, err := s.heads()
-	found, query := []Info{}, text.NewPhrase(filter.Query)
+	found, query := []Info{}, s.newQuery(filter.Query)
 	for _, h := range heads {
 		if len(found) == limit {
 			break
 		}
-		if admits(&h.Info) && (filter.Query == "" || excerpt(s, &h.Info, query) != "") {
+		if admits(&h.Info) && (filter.Query == "" || query.matches(h)) {
 			found = append(found, h.Info)
 		}
 	}

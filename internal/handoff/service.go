@@ -6,6 +6,7 @@
 //
 //	records/  one file per handoff; the only truth (file.go)
 //	trash/    removed and replaced versions, for 30 days (trash.go, expiry.go)
+//	filters/  for each long handoff, a cache that lets a query skip it (bloom.go)
 //	index     a summary of records/, rebuilt whenever in doubt (index.go)
 package handoff
 

@@ -84,21 +84,24 @@ func (s *Store) read(key string) (*record, error) {
 	return r, err
 }
 
+// reading runs work that opens a file. Records are replaced whole, so only Windows
+// needs the lock: there an open file would make a writer's rename fail.
+func (s *Store) reading(work func() error) error {
+	if runtime.GOOS == "windows" {
+		return s.locked(work)
+	}
+	return work()
+}
+
 // Load implements [Service].
 func (s *Store) Load(key string, maxMessages int) (handoff Handoff, err error) {
-	load := func() error {
+	err = s.reading(func() error {
 		r, err := s.read(key)
 		if err == nil {
 			handoff = Handoff{Info: r.Info, Comments: r.comments, Conversation: r.conversation}
 		}
 		return err
-	}
-	// Records are replaced whole, so only Windows needs the lock: there an open file would make a writer's rename fail.
-	if runtime.GOOS == "windows" {
-		err = s.locked(load)
-	} else {
-		err = load()
-	}
+	})
 	if maxMessages > 0 {
 		handoff.Conversation = lastMessages(handoff.Conversation, maxMessages)
 	}

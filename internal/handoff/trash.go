@@ -32,6 +32,7 @@ func (t *txn) newTrashPath(key string, reason Reason) string {
 }
 
 func (t *txn) moveToTrash(key string, reason Reason) error {
+	t.dropFilter(key)
 	return os.Rename(t.recordPath(key), t.newTrashPath(key, reason))
 }
 
@@ -93,12 +94,13 @@ func (t *txn) purge(dir, suffix string) (count int, err error) {
 	return count, err
 }
 
-// erase purges both folders, and the index, which holds titles and summaries.
+// erase purges every folder, and the index, which holds titles and summaries.
 func (t *txn) erase(suffix string) (count int, err error) {
 	t.begin()
+	_, filterErr := t.purge(t.filtersDir(), suffix)
 	live, liveErr := t.purge(t.recordsDir(), suffix)
 	trashed, trashErr := t.purge(t.trashDir(), suffix)
-	return live + trashed, errors.Join(liveErr, trashErr, t.rebuild())
+	return live + trashed, errors.Join(filterErr, liveErr, trashErr, t.rebuild())
 }
 
 func (t *txn) syncRemovals() {
