@@ -6,14 +6,11 @@ const (
 	// longestQuestion is how much of a message's end can be what the next one answers.
 	longestQuestion = 300
 
-	// A label is the subject of its line only if no other noun follows it, as in "password policy".
-	clauseEnds keywords = "\n|\r|\\n|?|:|.|,|!|)| (| =| for | of | to | on | in | so | and | or | is| here| below| please| again| you| I | we | that | do | should | from "
-
-	request pattern = `(?i:what(?:'s|’s| is| was| are)|(?:what|which) (?:\w+ )?(?:pass|token|key|secret)|` +
+	// A sentence asks for something if it has both of these.
+	politeness keywords = "?|？|Please |please| need the| need your| need a|Enter |Paste |ください|下さい|教えて|お願い|请|請"
+	request    pattern  = `(?i:what(?:'s|’s| is| was| are)|(?:what|which) (?:\w+ )?(?:pass|token|key|secret)|` +
 		`\b(?:provide|enter|paste|send|share|give|tell|type|need|have)\b)|何|なん|教え|入力|貼|送っ|共有|必要|は[?？]|什么|什麼|多少|啥|提供|输入|輸入|告诉|告訴|发|需要`
 
-	// descent leads from the end of a line to the next words: past blank lines, fences, bullets and a speaker's name.
-	descent pattern = `(?:\s|\\[rn]|\x60{3}\w*\r?\n|[>❯] |[-*] |(?:#+ |\*\*|\[)?(?:[Uu]ser|USER|[Hh]uman|Me|You|A|Answer|ユーザー|用户)(?:[:：\]]\**|\*\*:?|\r?\n))+`
 	// preamble is what people say before the thing that they were asked for.
 	preamble pattern = `(?i:(?:sure|ok|okay|yes|yep|oh|sorry)[,.!]? )?(?i:it'?s |it’s |it is |that's |use |try |here(?: it is| you go|'s one)?[:,]?\s+)?` +
 		`(?:はい[、。]|好的[，,]|就?是)?(?:[\w.@-]+ / )?`
@@ -41,58 +38,28 @@ func Answer(question, answer string) (clean string, secrets int) {
 	return clean, secrets + 1 + more
 }
 
-// findBelow returns the secret on the line under a label, or under a question that asks for it.
-func findBelow(s string, n name) span {
-	at := skipBytes(s, n.end, "\"'`*]")
-	if n.sensitivity > password || !clauseEnds.open(s[at:]) && byteAt(s, at) < 0x80 {
-		return span{}
+// readReply judges the first word of a reply. A plain word counts only if it is all of the line.
+func readReply(s string, n name, at int) span {
+	from := preamble.skip(s, at)
+	v := readValue(s, from, false)
+	text, f := s[v.start:v.end], setting
+	if from > at || !isAlone(s, v) || replies.has(text) || len(text) < 6 && !all(text, isDigit) {
+		f = mention
 	}
-	length := strings.IndexAny(clip(s[at:], longestQuestion), "\n\\{};")
-	if length < 0 {
-		return span{}
-	}
-	lineEnd := at + length
-	start := descent.skip(s, lineEnd)
-	if start == lineEnd {
-		return span{}
-	}
-	rest := strings.TrimRight(s[at:lineEnd], " \t\r*")
-	isLabel := strings.HasSuffix(rest, ":") || strings.HasSuffix(rest, "：")
-	v := readValue(s, start, false)
-	isAlone := v.found() && endsLine(s, skipBytes(s, v.end, "\"'`;"))
-	if isAlone && (isLabel || len(rest) <= glance && !strings.ContainsAny(rest, "=:：[")) {
-		f := adjacent
-		if isLabel {
-			f = mention
-		}
-		// After a sentence, a hash is more likely a commit.
-		if secret := judge(s, n, f, start, false); secret.found() && !isPhrase(s[v.start:v.end]) && (isLabel || rest == "" || !isHash(s[v.start:v.end])) {
-			return secret
-		}
-	}
-
-	v = readValue(s, preamble.skip(s, start), false)
-	text := s[v.start:v.end]
-	need := needed[n.sensitivity][setting]
-	if !isAlone || v.start > start+1 || replies.has(text) || len(text) < 6 && !all(text, isDigit) {
-		need = max(need, needed[n.sensitivity][mention])
-	}
-	if !shows(text, need) || isOrdinary(s, n, setting, v) || byteAt(s, v.end) == ':' {
-		return span{}
-	}
-	if !isAskedFor(s[:lineEnd], n) {
+	if !shows(text, needed[n.sensitivity][f]) || isOrdinary(s, n, f, v) {
 		return span{}
 	}
 	return v.whole(s, n.kind())
 }
+
+func isAlone(s string, v value) bool { return v.found() && endsLine(s, skipBytes(s, v.end, "\"'`;")) }
 
 // isAskedFor reports whether the sentence that holds n asks for what it names.
 func isAskedFor(s string, n name) bool {
 	const (
 		opening pattern = `(?:[^.!?。？！\n]|\.\S)+`
 		closing pattern = opening + `[?？]?|[?？]`
-		polite  pattern = `[?？:：]$|(?i:please|I(?:'ll| will| still)? need)|ください|下さい|お願い|请|請`
 	)
 	sentence := s[opening.back(s, n.start, glance):closing.skip(s, n.end)]
-	return request.in(sentence) && polite.in(strings.TrimRight(sentence, " *\r"))
+	return politeness.in(sentence) && request.in(sentence)
 }

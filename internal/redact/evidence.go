@@ -29,15 +29,17 @@ const (
 
 // What stands in a secret's place without being one.
 const (
-	masked pattern = `xxxxx|XXXXX|\*\*\*|^\*\*|(?:xxxx|[_-]xxx)$|^[xX0_-]*$`
-	// template is beyond doubt, while a generated password may hold what looks like code by chance.
-	template pattern = `\$\{(?:[A-Z][A-Z0-9_]+|[a-z_.]{3,})[:}]|\{\{[\w .]+\}\}|…|\\u[0-9a-f]{4}|\.\.\.$|\*\*\*\*`
-	code     pattern = `\$\{|\{\{|\$\(|#\{|%[(svq]|\.\.\.|^[=:]|^[<{\[(].*[>}\])]$|^(?:%\D*%|@\D*@|_\D*_|\+.*\+|\..*\.)$`
+	masks keywords = "xxxxx|XXXXX|***"
+	// Omissions, character classes and templates are beyond doubt, while a generated password may hold what looks like code by chance.
+	omissions keywords = `…|****|\u00|\u30|A-Za-z|a-zA-Z|[a-z|[A-Z|[0-9`
+	template  pattern  = `\$\{(?:[A-Z][A-Z0-9_]+|[a-z_.]{3,})[:}]|\{\{[\w .]+\}\}`
+	code      keywords = `${|{{|$(|#{|%(|%s|%v|%q|...|\u`
+	enclosed  pattern  = `[=:]+[\w.]*|\*\*.*|[<{\[(].*[>}\])]|%\D*%|@\D*@|_\D*_|\+.*\+|\..*\.`
 
 	location pattern = `(?:\.\.?[/\\]|~/|arn:|.:[/\\]|.*://|/[a-z]{3,}/|[a-z]{3,}/(?:[a-z]{3,}/|.*[-_.])).*|` +
 		`.+\.(?:pem|key|crt|pub|json|ya?ml|toml|txt|env|md|go|js|ts|py|rs|sh|conf|com|org|net|io)(?::.*)?`
 	// published is flags, keys that are meant to be seen, constants and Ethereum addresses.
-	published pattern = `(?:pk_live_|pk_test_|sb_publishable_|phc_|ssh-|MFkwEw|MIIBIjAN|(?i:sha256:)|sha512-|-----).*|--[^A-Z]*|-?0x(?:\w{0,17}|\w{40})`
+	published pattern = `(?:pk_live_|pk_test_|sb_publishable_|phc_|ssh-|MFkwEw|MIIBIjAN|(?i:sha256:)|sha512-|-----).*|--[^A-Z]*|-?0x(?:[\da-fA-F_]{0,17}|\w{40})`
 
 	// The rest count only if the value does not look generated.
 	reference pattern = `[A-Z0-9]*(?:_[A-Z]*\d?[A-Z]*)+|[A-Za-z_][\w.?-]*\.[A-Za-z_][\w?-]*!?|\$[^!@#%^&*]*|[<{\[(/].*|[a-z]{3,}/.*`
@@ -76,13 +78,14 @@ func weigh(text string) evidence {
 }
 
 func isHarmless(text string, strength evidence) bool {
-	if template.in(text) || count(text, func(c byte) bool { return c >= 0x80 }) > len(text)/2 {
+	if omissions.in(text) || strings.HasSuffix(text, "...") || strings.Contains(text, "{") && template.in(text) ||
+		count(text, func(c byte) bool { return c >= 0x80 }) > len(text)/2 {
 		return true
 	}
 	if isScrambled(text) {
 		return false
 	}
-	if masked.in(text) || code.in(text) || location.is(text) || published.is(text) {
+	if isMasked(text) || code.in(text) || !isAlnum(text[0]) && enclosed.is(text) || location.is(text) || published.is(text) {
 		return true
 	}
 	if strength >= random {
@@ -92,4 +95,8 @@ func isHarmless(text string, strength evidence) bool {
 	digits := count(text, isDigit)
 	return reference.is(text) || remark.is(text) || digits == 0 && placeholderWords.hasAny(text) ||
 		digits > 0 && digits < len(text) && (len(text) <= 13 && technicalWords.has(first) || quantity.is(text))
+}
+
+func isMasked(text string) bool {
+	return masks.in(text) || strings.Trim(text, "xX0_-") == "" || keywords("xxxx|_xxx|-xxx").in(text[max(0, len(text)-4):])
 }

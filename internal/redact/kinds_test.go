@@ -21,13 +21,14 @@ var distantPlaces = []string{
 	"DBPassword:\n  Type: String\n  NoEcho: true\n  Default: §\n", `"adminPassword": { "value": "§" }`, "param adminPassword string = '§'", `os.getenv("DB_PASSWORD", "§")`, `env("DB_PASSWORD", default="§")`, `process.env.DB_PASSWORD || "§"`,
 	"await page.fill('#password', '§')", `page.getByLabel('Password').fill('§')`, `cy.get('input[name="password"]').type('§')`, `driver.find_element(By.ID, "password").send_keys("§")`, `fill_in "Password", with: "§"`, `["--password", "§"]`,
 	`requests.get(url, auth=("bob", "§"))`, `req.SetBasicAuth("bob", "§")`, `smtp.login(user, "§")`,
-	"db.example.com:5432:app:deploy:§", "*:*:*:postgres:§\n", `echo "10.0.0.5:6543:*:app:§" >> ~/.pgpass`, "sqlplus scott/§@//db:1521/orcl", "jdbc:oracle:thin:scott/§@db:1521:x", "smbclient //h/s -U bob%§",
+	"| User | Password |\n|---|---|\n| bob | none |\n| admin | `§` |", "use § as the password", "log in as admin with §", "IDENTIFIED WITH mysql_native_password BY '§'", "Password\n--------\n§",
+	"db.example.com:5432:app:deploy:§", "\ufeff*:*:*:postgres:§\r\n", `echo "10.0.0.5:6543:*:app:§" >> ~/.pgpass`, "sqlplus scott/§@//db:1521/orcl", "jdbc:oracle:thin:scott/§@db:1521:x", "smbclient //h/s -U bob%§",
 	"htpasswd -bc .htpasswd bob §", "echo 'root:§' | chpasswd", `ConvertTo-SecureString "§" -AsPlainText`, "net user bob § /add", "mongosh --host db -u bob -p § app", "zip -r -P § a.zip a", "az login --service-principal -u a -p § --tenant t",
 }
 
 var distantTokenPlaces = []string{
 	"Here is the token\n§", "API key\n§\n", "Your new access token:\n\n    §\n", "APIキーはこちら：\n§", `<string name="maps_api_key">§</string>`, `<string name="api_key" translatable="false">§</string>`,
-	"<key>API_KEY</key>\n<string>§</string>", `<meta-data android:name="com.maps.API_KEY" android:value="§"/>`, "variable \"api_token\" {\n  type = string\n  default = \"§\"\n}", "token - §", "【APIキー】§", "the token's §",
+	"<key>API_KEY</key>\n<string>§</string>", `<meta-data android:name="com.maps.API_KEY" android:value="§"/>`, "variable \"api_token\" {\n  type = string\n  default = \"§\"\n}", "token - §", "the API key you asked for: §", "【APIキー】§", "the token's §",
 }
 
 func TestValuesApartFromTheirLabels(t *testing.T) {
@@ -138,7 +139,7 @@ func TestLookalikesOfTheseKindsStay(t *testing.T) {
 	for _, text := range []string{
 		`<string name="password">Passwort</string>`, `<label for="password">Password</label>`, "<key>CFBundleVersion</key>\n<string>1234abcd</string>", "variable \"db_password\" {\n  type = string\n}\nvariable \"size\" {\n  default = \"t3micro2\"\n}",
 		"password:\n  minLength: 12", "passwd\npdb3\n", "Reset the password\nPROJ-1234\n", "main.go:1234:foo:bar: undefined", "12:30:45:123:abc", "パス: src/app2/main", "pass 2: x509Cert", "both tests pass: TestFoo2",
-		"mongo is up, so mkdir -p data", "login: localhost:8080", "set PIN 13 high", "token=${A}:${B}@${C}", "key = a[i]+b[j]*x2&0xff", "FAQ.md has it", "A3-sized paper",
+		"mongo is up, so mkdir -p data", "login: localhost:8080", "set PIN 13 high", "token=${A}:${B}@${C}", "key = a[i]+b[j]*x2&0xff", "FAQ.md has it", "const HTTP_TOKEN_CODEPOINTS = /^[!#$%&*+.^_|~A-Za-z0-9]+$/", "# the key\n########################################\n", "A3-sized paper",
 	} {
 		if got, _ := Text(text); got != text {
 			t.Errorf("%q\n became %q", text, got)

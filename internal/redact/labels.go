@@ -92,7 +92,10 @@ func (l *label) find(s string, at int, keyword string) span {
 	if secret := findLinked(s, n); secret.found() {
 		return secret
 	}
-	return findBelow(s, n)
+	if secret := findBelow(s, n); secret.found() {
+		return secret
+	}
+	return findInColumn(s, n)
 }
 
 // refine adjusts the label's sensitivity by the words around its keyword.

@@ -45,19 +45,20 @@ var links = [...]link{
 	{form: variable, keywords: "=|:-", pattern: `=|:-`, before: flagName + `|(?:^|\\[nrt]|[^\w.-])[A-Z0-9_.-]+|[?&;=][\w.-]+|[^\x00-\x7f]`},
 	{form: loose, keywords: ":|=|?=|：|＝|is:", pattern: ` *(?::=|=>|\?=|is:|[:=：＝])` + pad + `(?:[|>][-+]?\r?\n\s*|` + typeName + `)?`},
 	{form: loose, keywords: ":\n|:\r|=\n|=\r|= (", pattern: ` *[:=](?: \()?\s+`, quoted: true},
+	{form: loose, keywords: "BY |FOR ", pattern: ` BY | FOR \S+ = `, quoted: true}, // SQL
 	{form: loose, keywords: "str", pattern: ` ` + typeName},
 
 	// A name and a value that are fields of one record: Kubernetes, Terraform, CloudFormation, XML, plists
 	{form: loose, keywords: "value|android:value|type=|,|\n|\r", pattern: `[,\s]*(?:type="\w+" )?"?(?:android:)?(?i:value)"? *[:=] *`},
-	{form: loose, keywords: "{|: {", pattern: `:? *\{(?:[^{}]*?[\s,])?` + valueField, before: `"`, quoted: true},
+	{form: loose, keywords: "{|: {", pattern: `:? *\{(?:(?:[^{}]|\{[^{}]*\})*?[\s,])?` + valueField, quoted: true},
 	{form: loose, keywords: ":\n|:\r", pattern: `:\s+(?:(?i:type|description|noecho|required):.*\s+)*` + valueField},
 	{form: loose, keywords: ">", pattern: `>\s*(?:<!\[CDATA\[)?`, before: `<[\w:.-]+`},
-	{form: mention, keywords: ">|type=|translatable=|xsi:|format", pattern: `(?: +[\w:]+="[^"]*")*>\s*(?:<value>|<!\[CDATA\[)?`, before: `<\w[^<>]*`},
+	{form: mention, keywords: ">|type=|translatable=|xsi:|format|serializeas=", pattern: `(?: +[\w:]+="[^"]*")*>\s*(?:<value>|<!\[CDATA\[)?`, before: `<\w[^<>]*`},
 	{form: loose, keywords: "</", pattern: `</(?i:key|name)>\s*<(?i:string|value|data)>\s*`},
 	{form: mention, keywords: "</", pattern: `</\w+>:?\s*<(?:td|dd|code)>`},
 
 	// Calls
-	{form: mention, keywords: ",", pattern: `, *(?:with: |default ?= ?)?`, before: `(?:\(\\?["'][^\s(),]*|fill_in ["'][\w ]*|["']--[\w-]*)["']`, quoted: true},
+	{form: mention, keywords: ",", pattern: `, *(?:with: |default ?= ?)?`, before: `(?:\(\\?["'][^\s(),]*|fill_in ["'][\w ]*|["']--[\w-]*)["']|\.(?:type|fill)\(\w+`, quoted: true},
 	{form: mention, keywords: ").", pattern: `\)\.(?:fill|type|send_keys|[sS]endKeys|setValue|value ?= ?)\(?`, quoted: true},
 	{form: mention, keywords: "(", pattern: `\(`, before: `(?i:set|with)\w+`, quoted: true},
 	{form: mention, keywords: "==|!=|??|--body |--value ", pattern: ` *(?:[=!]==?|\?\?|--body|--value) *`},
@@ -72,6 +73,9 @@ var links = [...]link{
 
 // findLinked returns the secret that follows a name on its line, or in its record.
 func findLinked(s string, n name) span {
+	if s[n.start] != '-' && isPlainProse(s[n.end:]) {
+		return span{}
+	}
 	at := skipAside(s, skipBytes(s, n.end, "\"'`*]\\"))
 	next := skipBytes(s, at, " \t")
 	for i := range links {
@@ -103,11 +107,11 @@ func findLinked(s string, n name) span {
 // skipAside passes a remark, as in "Password (staging): " and "the password for the admin is", or a closing bracket.
 func skipAside(s string, at int) int {
 	const (
-		owner   pattern = " (?:for|of|on|to) (?:[\\w.@`'-]+ ){0,4}?[\\w.@`'-]+(?::| is | was )"
+		owner   pattern = " [a-zI]+(?: [\\w.@`'-]+){0,5}?(?::| is | was )"
 		bracket pattern = ` ?[(（][^()（）\n]{1,32}[)）]\**|[】」』］]`
 	)
 	switch rest := s[at:]; {
-	case keywords(" for | of | on | to ").open(rest):
+	case keywords(" for | of | on | to | I | you | we | instead| here| again").open(rest):
 		if near := clip(rest, glance); strings.Contains(near, ":") || strings.Contains(near, "s ") {
 			if end := owner.skip(clip(s, at+glance), at); end > at {
 				return at + max(strings.LastIndex(s[at:end-1], " is"), strings.LastIndex(s[at:end-1], " was"), strings.LastIndexByte(s[at:end], ':'))
@@ -117,4 +121,21 @@ func skipAside(s string, at int) int {
 		return bracket.skip(s, at)
 	}
 	return at
+}
+
+// isPlainProse settles the usual case before any pattern runs: the clause goes on in short words of small letters.
+func isPlainProse(s string) bool {
+	const longestWord, longestLink = 13, 7 // in letters, and in words
+	letters, spaces := 0, 0
+	for at := 0; letters <= longestWord; at++ {
+		switch c := byteAt(s, at); {
+		case isLower(c):
+			letters++
+		case c == ' ' && spaces < longestLink:
+			letters, spaces = 0, spaces+1
+		default:
+			return spaces > 0 && (c == ' ' || c == '\n' || oneOf(c, ".,") && byteAt(s, at+1) <= ' ')
+		}
+	}
+	return false
 }

@@ -161,7 +161,7 @@ func (p *provider) find(s string, at int, prefix string) span {
 		return span{}
 	}
 	end := p.body.skip(clip(s, from+p.least+glance), from)
-	if body := s[from:end]; len(body) < p.least || !p.proves(body, byteAt(s, at-1), byteAt(s, end)) || masked.in(body) {
+	if body := s[from:end]; len(body) < p.least || !p.proves(body, byteAt(s, at-1), byteAt(s, end)) || isMasked(body) {
 		return span{}
 	}
 	return span{at, p.body.skipAll(s, from), p.kind}

@@ -85,5 +85,8 @@ func isScrambled(text string) bool {
 			inWords++
 		}
 	}
-	return inWords >= 3+len(text)/32 && inWords+atSymbols >= min(len(text)*2/5, 20)
+	kinds := count("!@#$%^&*", func(c byte) bool { return oneOf(c, text) })
+	return len(text) >= 32 && inWords >= len(text)/3 && kinds > 0 ||
+		inWords >= 3+len(text)/32 && inWords+atSymbols >= min(len(text)*2/5, 20) ||
+		inWords > len(text)/16 && kinds >= 3 && atSymbols >= len(text)/5 && strings.ContainsAny(text, "@#$")
 }

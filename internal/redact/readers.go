@@ -86,6 +86,17 @@ func readDSNPassword(s string, at int) span {
 	return span{}
 }
 
+// readWordBefore reads the password in "use hunter2 as the password".
+func readWordBefore(s string, at int) span {
+	const noun pattern = ` \w+(?: \w+)? password(?:[^\w ]|$| (?:for|to|and|of|on)\b)`
+	from := max(0, at-glance)
+	v := readValue(s[:at], from+strings.LastIndexAny(s[from:at], " \t\n")+1, false)
+	if noun.skip(s, at) == at || !isMixed(s[v.start:v.end]) || namesSecret(s[v.start:v.end]) {
+		return span{}
+	}
+	return v.span
+}
+
 // readCookies returns the stretch of a name=value list from its first secret value to its last.
 func readCookies(s string, at int) (secret span) {
 	const (

@@ -28,7 +28,7 @@ const (
 	glance = 64
 
 	// maxPasses bounds the rescans of a text that a replacement has changed.
-	maxPasses = 8
+	maxPasses = 16
 )
 
 // span is a secret's place in the text. The zero value means none.

@@ -31,6 +31,7 @@ const (
 	urlUser     = `[\w.~%+@${}<>-]*`
 	urlSlashes  = `:\\?/\\?/`
 	webhookPath = `[\w/@-]+`
+	pgpassHost  = `(?:^|[\s"'\x60+]|[^\x00-\x7f]|\\n)(?:\*|[\\:]+1|[A-Za-z/][\w/-]*(?:\.[\w-]+)*|\d+\.\d+\.\d+\.\d+)`
 	pgpassRest  = `:(?:[\w-]+|\*):(?:[A-Za-z_][\w.@-]*|\*):`
 )
 
@@ -69,14 +70,17 @@ var rules = [...]rule{
 	{kind: "token", keywords: "Digest username|AWS4-HMAC-SHA256 ", lead: `.*?(?:response|Signature)=`, accept: isGenerated},
 
 	// A user and a password together
-	{kind: "password", keywords: "credential|creds|login|/pw|/pass|認証情報|ログイン|アカウント|账号|帳號", lead: `/?[^\s:：=/]+?(?: \w+)?\**(?: ?[:：=]|は| is | are | with | as )[* 　]*` + userName + `(?: / |／|:)`, accept: isMixed},
+	{kind: "password", keywords: "credential|creds|login|log in |sign in |/pw|/pass|認証情報|ログイン|アカウント|账号|帳號", lead: `/?[^\s:：=/]+?(?: \w+)?\**(?: ?[:：=]|は| is | are | with | as )[* 　]*` + userName + `(?: / |／|:| with )`, accept: isMixed},
 	{kind: "password", keywords: "/pw|/pass|/パス|/密码", lead: `/[^\s:：/]+ ?[:：] *[\w.@+-]+/`, accept: isMixed},
-	{kind: "password", keywords: "auth(|auth=(|auth = (|login(|credential(|credentials(", lead: `[\w =]+\([^,()\n]+, *["']`, secret: `[^\s"']+`, after: `["']\)`, accept: isMixed},
+	{kind: "password", keywords: "auth(|auth=(|auth = (|login(|credential(|credentials(|getconnection(", lead: `[\w =]+\((?:[^,()\n]+, *){1,2}["']`, secret: `[^\s"']+`, after: `["']\)`, accept: isMixed},
 	{kind: "password", keywords: "PIN", lead: `PIN(?: code|コード|码)?\**(?: ?[:：]|=|は|是| is )[* 　"'\x60]*`, secret: `\d{4,8}\b`, accept: isPassword},
+
+	// A label after its value
+	{kind: "password", keywords: " is the password| is my password| as the password| as password", read: readWordBefore},
 
 	// Commands
 	{kind: "password", keywords: "curl ", lead: curlUser + `[^\s:"']*:`, accept: isPassword},
-	{kind: "token", keywords: "curl ", lead: curlUser, secret: urlSafe, after: `:(?:["'\s]|$)`, accept: isGenerated},
+	{kind: "token", keywords: "curl ", lead: curlUser, secret: padded, after: `:(?:["'\s]|$)`, accept: isGenerated},
 	{kind: "cookie", keywords: "curl ", lead: `curl` + anyArguments + `-b *["']?`, read: readCookies},
 	{kind: "password", keywords: "http -|https -", lead: `\w+` + flagArguments + `(?:-a|--auth) ["']?[^\s:]+:`, accept: isPassword},
 	{kind: "password", keywords: "mysql |mysqldump |mysqladmin |mysqlimport |mysqlcheck |mysqlsh |mariadb |mariadb-dump |7z |rar |unrar ", lead: `\S+` + anyArguments + `-p`, accept: isArgument},
@@ -93,8 +97,6 @@ var rules = [...]rule{
 	{kind: "password", keywords: "echo ", lead: `echo ["']?\w+:`, after: `["' ]*\| *(?:sudo )?chpasswd`, accept: isPassword},
 	{kind: "password", keywords: "echo ", lead: `echo (?:-n )?`, after: `["' ]*\|[^\n&]*(?:--password-stdin|sudo -S|--with-token| secret (?:put|set) )`, accept: isPassword},
 }
-
-const pgpassHost = `(?:^|[\s"'\x60]|\\n)(?:\*|[A-Za-z][\w-]*(?:\.[\w-]+)*|\d+\.\d+\.\d+\.\d+)`
 
 func (r *rule) find(s string, at int, keyword string) span {
 	if r.head == "" && isAlnum(s[at]) && !wordBreak(s, at) && !startsWord(s, at) {
@@ -143,7 +145,7 @@ func (r *rule) readSecret(s, context string, from int) span {
 
 func isMixed(text string) bool     { return shows(text, mixed) && !isExpression(text, 0) }
 func isGenerated(text string) bool { return shows(text, random) }
-func isUnmasked(text string) bool  { return !masked.in(clip(text, 2*glance)) }
+func isUnmasked(text string) bool  { return !isMasked(clip(text, 2*glance)) }
 
 // isPassword judges text in a place where only a password can stand.
 func isPassword(text string) bool {

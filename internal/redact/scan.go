@@ -10,8 +10,21 @@ type keywords string
 
 // open reports whether s begins with one of the keywords.
 func (k keywords) open(s string) bool {
+	first := byteAt(s, 0)
+	for i, folded := 0, fold(first); i < len(k); i++ {
+		if (k[i] == first || k[i] == folded) && (i == 0 || k[i-1] == '|') {
+			if keyword, _, _ := strings.Cut(string(k[i:]), "|"); hasKeyword(s, keyword) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// in reports whether s holds one of the keywords, exactly as it is written.
+func (k keywords) in(s string) bool {
 	for keyword := range strings.SplitSeq(string(k), "|") {
-		if hasKeyword(s, keyword) {
+		if strings.Contains(s, keyword) {
 			return true
 		}
 	}

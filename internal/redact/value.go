@@ -77,8 +77,8 @@ scan:
 	}
 	if word, _, _ := strings.Cut(clip(s[start:], glance), " "); !inQuery && byteAt(s, end) > ' ' && isScrambled(strings.TrimSpace(firstLine(word))) {
 		far := scrambled.skip(s, start)
-		isEnclosed := strings.ContainsAny(lastLine(s[max(0, start-glance):start]), "([{<") || far > end && s[end] != ')'
-		if far > end && isScrambled(s[start:far]) && (!isEnclosed || !plainRest.is(s[end:far])) {
+		isOwn := s[end] == ')' && !strings.Contains(lastLine(s[max(0, start-glance):start]), "(") || s[end] == '&' && strings.ContainsAny(s[start:end], "!@#$^*()")
+		if far > end && isScrambled(s[start:far]) && (isOwn || !plainRest.is(s[end:far])) {
 			end = far
 		}
 	}
