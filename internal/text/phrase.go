@@ -23,11 +23,10 @@ func NewPhrase(s string) Phrase {
 
 // Excerpt returns one line around the first place where s holds the phrase, or "" if it does not.
 func (p Phrase) Excerpt(s string) string {
-	start := p.index(s)
+	start, end := p.Find(s)
 	if start < 0 || s == "" {
 		return ""
 	}
-	end := min(start+len(p.lower), len(s))
 	before := s[max(0, start-excerptBytes):start]
 	after, _, _ := strings.Cut(s[end:min(len(s), end+excerptBytes)], "\n")
 	line := OneLine(strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:]+s[start:end]+after, ""))
@@ -35,6 +34,19 @@ func (p Phrase) Excerpt(s string) string {
 		return " "
 	}
 	return line
+}
+
+// Find returns the first place where s holds the phrase, or -1 twice.
+func (p Phrase) Find(s string) (start, end int) {
+	if start = p.index(s); start < 0 {
+		return -1, -1
+	}
+	end = start
+	for range utf8.RuneCountInString(p.lower) {
+		_, size := utf8.DecodeRuneInString(s[end:])
+		end += size
+	}
+	return start, end
 }
 
 func (p Phrase) index(s string) int {
