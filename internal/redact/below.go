@@ -16,8 +16,8 @@ func findBelow(s string, n name) span {
 	if n.sensitivity > password || !clauseEnds.open(s[at:]) && byteAt(s, at) < 0x80 {
 		return span{}
 	}
-	length := strings.IndexAny(clip(s[at:], longestQuestion), "\n\\{};")
-	if length < 0 || !oneOf(s[at+length], "\n\\") {
+	length := strings.IndexAny(clip(s[at:], longestQuestion), "\r\n\\{};")
+	if length < 0 || !oneOf(s[at+length], "\r\n\\") {
 		return span{}
 	}
 	lineEnd := at + length
@@ -25,7 +25,7 @@ func findBelow(s string, n name) span {
 	if start == lineEnd {
 		return span{}
 	}
-	if secret := readUnderLabel(s, n, strings.TrimRight(s[at:lineEnd], " \t\r*"), start); secret.found() {
+	if secret := readUnderLabel(s, n, strings.TrimRight(s[at:lineEnd], " \t*"), start); secret.found() {
 		return secret
 	}
 	if !politeness.in(lastLine(s[max(0, n.start-glance):lineEnd])) {

@@ -9,7 +9,7 @@ import (
 
 // Places where a password stands apart from its label, or under a short or foreign one.
 var distantPlaces = []string{
-	"Password:\n§", "Password:\r\n§\r\n", "**Password:**\n\n`§`\n", "## Database password\n\n§\n", "The admin password is:\n```text\n§\n```", "password:\n  §\nport: 1",
+	"Password:\n§", "Password:\r\n§\r\n", "Password:\r§\r", "**Password:**\n\n`§`\n", "## Database password\n\n§\n", "The admin password is:\n```text\n§\n```", "password:\n  §\nport: 1",
 	"Here's the password for staging:\n> §\n", `Password:\n§\nHost: db`, "Username\nadmin\nPassword\n§\n", "Password:\n- §\n", "パスワード:\n§", "パスワードは以下です。\n§\n", "密码如下：\n§", "■パスワード\n§",
 	"Password - §", "password – §", "password -> §", "Password → §", "my password's §", "my password’s §", "the password should be §", "the password was reset to §", "the password on staging is §",
 	"pw: §", "pw §", "the pw is §", "PW=§", "pwd: §", "pass: §", "user: bob pass: §", "user bob pass §", "my pass is §", "p/w: §", "ID/PW: admin / §", "user/pass: admin/§", "creds: admin / §", "login: bob@example.com / §",
