@@ -41,7 +41,7 @@ func (s selection) advise(manifest, name string) []remedy {
 	if s.Include.ruling(name) != matched || s.Exclude.matches(name) {
 		return nil
 	}
-	return []remedy{{advice: fmt.Errorf("%s takes it in whatever git ignores; exclude it there", manifest)}}
+	return []remedy{{advice: fmt.Errorf("%s takes it in, whatever git ignores; change the choice of files there", manifest)}}
 }
 
 type hatchSelection struct {
@@ -96,8 +96,8 @@ func (r Repo) pythonRemedies(name string) []remedy {
 			return nil
 		}
 		return r.ignoreIn(".gitignore", name)
-	case "poetry":
-		return tool.Poetry.advise(manifest, name)
+	case "poetry": // where include overrides exclude
+		return selection{Include: tool.Poetry.Include}.advise(manifest, name)
 	case "maturin":
 		return tool.Maturin.advise(manifest, name)
 	case "flit_core":

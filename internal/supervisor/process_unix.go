@@ -14,6 +14,8 @@ import (
 
 	"github.com/charmbracelet/x/xpty"
 	"golang.org/x/sys/unix"
+
+	processes "takeover/internal/process"
 )
 
 const killWait = 5 * time.Second
@@ -121,7 +123,7 @@ func (p *process) kill() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for deadline := time.Now().Add(killWait); !p.released && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		children, err := childrenByParent()
+		children, err := processes.Children()
 		if err != nil {
 			return err
 		}
