@@ -65,7 +65,7 @@ func TestSlackMessageAndAnswer(t *testing.T) {
 	w.posted("", "Claude started in")
 	w.Model.Queue(rig.Reply{Text: "Four, <!channel> & all."}, rig.Reply{Text: "六です。"})
 	first, second := w.slack.Say("What is 2 + 2?"), w.slack.Say("3 + 3 は？")
-	w.posted(first, "Four, &lt;!channel&gt; &amp; all.")
+	w.posted(first, "Four, &lt;!channel> & all.")
 	w.posted(second, "六です。")
 	w.Model.WaitFor("[Slack] What is 2 + 2?")
 	w.posted(w.slack.Say("!status"), "Context:")

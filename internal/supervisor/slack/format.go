@@ -13,9 +13,11 @@ import (
 const (
 	// A section holds 3,000 characters. Slack does not say of which kind, so
 	// this counts UTF-16 units after escaping, and leaves room for two fences.
-	maxPartUnits = 2900
-	maxParts     = 40
-	fence        = "```"
+	// The Markdown blocks of a message hold 12,000, which such a part cannot reach.
+	maxPartUnits   = 2900
+	maxParts       = 40
+	maxFenceLength = 20
+	fence          = "```"
 )
 
 // conceal removes secrets, our own tokens first.
@@ -52,10 +54,10 @@ func escape(s string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(s, "&", "&amp;"), "<", "&lt;"), ">", "&gt;")
 }
 
-// split escapes s and cuts it into parts that Slack accepts, at line ends where
-// it can. A code block that is cut is closed, and opened again in the next part.
+// split cuts s into parts that Slack accepts, at line ends where it can. A code
+// block that is cut is closed, and opened again in the next part.
 func split(s string) (parts []string) {
-	inCode := false
+	open := ""
 	for s != "" {
 		if len(parts) == maxParts {
 			return append(parts, "(The rest is too long for Slack. It is in the terminal.)")
@@ -66,13 +68,17 @@ func split(s string) (parts []string) {
 		if strings.TrimSpace(part) == "" {
 			continue
 		}
-		if inCode {
-			part = fence + "\n" + part
+		if open != "" {
+			part = open + "\n" + part
 		}
-		if inCode = strings.Count(part, fence)%2 == 1; inCode && s != "" {
-			part += "\n" + fence
+		var code text.Fence
+		for line := range strings.Lines(part) {
+			code.Read(line)
 		}
-		parts = append(parts, escape(part))
+		if open = code.Open()[:min(len(code.Open()), maxFenceLength)]; open != "" && s != "" {
+			part += "\n" + open
+		}
+		parts = append(parts, part)
 	}
 	return parts
 }

@@ -16,11 +16,11 @@ func TestSplitKeepsEveryWordWithinTheLimit(t *testing.T) {
 		message := strings.Join(rapid.SliceOfN(fragments, 0, 20).Draw(t, "message"), "")
 		parts := split(message)
 		for i, part := range parts {
-			if text.Units(part) > 3000 || strings.ContainsAny(part, "<>") || i < len(parts)-1 && strings.Count(part, fence)%2 == 1 {
-				t.Fatalf("part %d is too long, unescaped or leaves a code block open: %q", i, part)
+			if text.Units(escape(part)) > 3000 || i < len(parts)-1 && strings.Count(part, fence)%2 == 1 {
+				t.Fatalf("part %d is too long or leaves a code block open: %q", i, part)
 			}
 		}
-		if bare(plain(strings.Join(parts, ""))) != bare(message) {
+		if bare(strings.Join(parts, "")) != bare(message) {
 			t.Fatal("the parts do not add up to the message")
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -130,19 +131,22 @@ func (b *Bridge) prepare(message string) (parts []string) {
 }
 
 func (b *Bridge) post(ctx context.Context, to place, part string, buttons []api.BlockElement) (posted place, err error) {
-	options := []api.MsgOption{api.MsgOptionText(part, false), content(part, buttons), api.MsgOptionDisableLinkUnfurl(), api.MsgOptionDisableMediaUnfurl()}
+	options := []api.MsgOption{api.MsgOptionText(escape(part), false), api.MsgOptionDisableLinkUnfurl(), api.MsgOptionDisableMediaUnfurl()}
 	if to.ts != "" {
 		options = append(options, api.MsgOptionTS(to.ts))
 	}
-	if posted.channel, posted.ts, err = b.client.PostMessageContext(ctx, to.channel, options...); err != nil {
+	posted.channel, posted.ts, err = b.client.PostMessageContext(ctx, to.channel, append(options, content(rendered(part), buttons))...)
+	// Slack turns Markdown into blocks and then applies their limits, which cannot be told beforehand.
+	if refusal, ok := errors.AsType[api.SlackErrorResponse](err); ok && strings.Contains(refusal.Err, "blocks") {
+		posted.channel, posted.ts, err = b.client.PostMessageContext(ctx, to.channel, append(options, content(literal(part), buttons))...)
+	}
+	if err != nil {
 		return posted, fmt.Errorf("cannot post to %s: %w", to.channel, err)
 	}
 	return posted, nil
 }
 
-// content is verbatim, so that Slack makes no mention out of "@here".
-func content(part string, buttons []api.BlockElement) api.MsgOption {
-	blocks := []api.Block{api.NewSectionBlock(&api.TextBlockObject{Type: api.MarkdownType, Text: part, Verbatim: true}, nil, nil, api.SectionBlockOptionExpand(true))}
+func content(blocks []api.Block, buttons []api.BlockElement) api.MsgOption {
 	if len(buttons) > 0 {
 		blocks = append(blocks, api.NewActionBlock("", buttons...))
 	}

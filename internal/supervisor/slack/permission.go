@@ -103,7 +103,7 @@ func (b *Bridge) ask(open context.Context, to place, parts []string, buttons []a
 			}
 			// An edit's plain text may have only 4,000 bytes, which a part can exceed.
 			_, _, _, err := b.client.UpdateMessageContext(ctx, posted[last].channel, posted[last].ts,
-				api.MsgOptionText(outcome, false), content(parts[last]+"\n"+outcome, nil))
+				api.MsgOptionText(outcome, false), content(rendered(parts[last]+"\n"+outcome), nil))
 			return err
 		})
 	}
@@ -124,7 +124,7 @@ func (b *Bridge) describe(request control.Hook) (message string, whole bool) {
 	if request.Subagent {
 		who = "A subagent"
 	}
-	message = fmt.Sprintf("%s asks to use *%s* in `%s`:\n%s", who, request.Event.ToolName, request.Event.Cwd, codeBlock(text.Clip(shown, maxRequestUnits)))
+	message = fmt.Sprintf("%s asks to use **%s** in `%s`:\n%s", who, request.Event.ToolName, request.Event.Cwd, codeBlock(text.Clip(shown, maxRequestUnits)))
 	switch {
 	case text.Units(shown) > maxRequestUnits:
 		return message + "\nThis is too long to show in full, so it can be allowed only in the terminal.", false

@@ -174,21 +174,28 @@ func (s *Server) perform(method string, r *http.Request) answer {
 
 func (s *Server) store(r *http.Request) answer {
 	var blocks []struct {
-		Text     *struct{ Text string }
+		Type     string
+		Text     json.RawMessage
 		Elements []struct {
 			ActionID string `json:"action_id"`
 			Value    string
 		}
 	}
-	if json.Unmarshal([]byte(r.FormValue("blocks")), &blocks) != nil {
+	if json.Unmarshal([]byte(r.FormValue("blocks")), &blocks) != nil || len(blocks) > 50 {
 		return answer{Error: "invalid_blocks"}
 	}
 	m := Message{Channel: dm(r.FormValue("channel")), Thread: r.FormValue("thread_ts"), Buttons: map[string]string{}, At: time.Now()}
 	for _, block := range blocks {
 		if block.Text != nil {
-			if m.Text += block.Text.Text; m.Text == "" || len(utf16.Encode([]rune(block.Text.Text))) > 3000 {
+			var shown struct{ Text string }
+			into, limit := any(&shown), 3000
+			if block.Type == "markdown" {
+				into, limit = &shown.Text, 12000
+			}
+			if json.Unmarshal(block.Text, into) != nil || shown.Text == "" || len(utf16.Encode([]rune(shown.Text))) > limit {
 				return answer{Error: "invalid_blocks"}
 			}
+			m.Text = strings.TrimPrefix(m.Text+"\n"+shown.Text, "\n")
 		}
 		for _, element := range block.Elements {
 			m.Buttons[element.ActionID] = element.Value
