@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"errors"
-	"unicode/utf8"
-
 	"github.com/spf13/cobra"
 
 	"takeover/internal/handoff"
-	"takeover/internal/source"
 )
 
 func (a *app) saveCommand() *cobra.Command {
@@ -50,11 +46,11 @@ this project's current Claude Code conversation. A key is generated if none is g
 		}
 		switch {
 		case flags.Changed("entry"):
-			err = source.Entry(entry, &request)
-		case flags.Changed("file") || source.Redirected(a.stdin):
+			err = fillFromHandover(entry, &request)
+		case flags.Changed("file") || redirected(a.stdin):
 			request.Conversation, err = a.readInput(h, file, flags.Changed("file"))
 		default:
-			err = source.Current(&request)
+			err = fillFromConversation(&request)
 		}
 		if err != nil {
 			return err
@@ -68,20 +64,4 @@ this project's current Claude Code conversation. A key is generated if none is g
 		}
 		return a.printReceipt(h, "saved", receipt)
 	})
-}
-
-// readInput reads the file that --file names, if it was given, or else standard input.
-func (a *app) readInput(h handoffs, file string, given bool) (content string, err error) {
-	switch {
-	case given && file == "":
-		return "", errors.New("--file is empty")
-	case given && file != "-":
-		content, err = source.File(file, h.settings.ConversationBytes)
-	default:
-		content, err = source.Read(a.stdin, "standard input", h.settings.ConversationBytes)
-	}
-	if err == nil && !utf8.ValidString(content) {
-		a.note("the text is not all UTF-8: load --raw gives its bytes back, but MCP and HTTP will show \ufffd for some")
-	}
-	return content, err
 }

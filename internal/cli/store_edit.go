@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"takeover/internal/handoff"
-	"takeover/internal/source"
 )
 
 func (a *app) storeMergeCommand() *cobra.Command {
@@ -45,7 +44,7 @@ func (a *app) storeAppendCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&file, "file", "f", "", "add this `file` (- for standard input)")
 	addNoRedact(cmd)
 	return a.withStore(cmd, func(h handoffs, args []string) error {
-		if !cmd.Flags().Changed("file") && !source.Redirected(a.stdin) {
+		if !cmd.Flags().Changed("file") && !redirected(a.stdin) {
 			return errors.New("nothing to append: pipe the text in, or use --file")
 		}
 		chunk, err := a.readInput(h, file, cmd.Flags().Changed("file"))

@@ -1,4 +1,4 @@
-package source
+package cli
 
 import (
 	"crypto/rand"
@@ -7,17 +7,17 @@ import (
 	"testing"
 )
 
-func TestRead(t *testing.T) {
+func TestInputKeepsItsBytesUnlessItIsUTF16(t *testing.T) {
 	for saved, want := range map[string]string{
 		"\ufeffa\r\n":           "\ufeffa\r\n",
 		"\xff\xfea\x00\xe5\x65": "a日",
 		"caf\xe9":               "caf\xe9",
 	} {
-		if got, err := Read(strings.NewReader(saved), "it", 10); got != want || err != nil {
-			t.Errorf("Read(%q) = %q, %v; want %q", saved, got, err, want)
+		if got, err := readText(strings.NewReader(saved), "it", 10); got != want || err != nil {
+			t.Errorf("readText(%q) = %q, %v; want %q", saved, got, err, want)
 		}
 	}
-	if _, err := Read(rand.Reader, "it", 10); err == nil || !strings.Contains(err.Error(), "over the limit") {
+	if _, err := readText(rand.Reader, "it", 10); err == nil || !strings.Contains(err.Error(), "over the limit") {
 		t.Errorf("endless input: %v", err)
 	}
 }
@@ -28,7 +28,7 @@ func TestTheNullDeviceIsNoInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = null.Close() }()
-	if Redirected(null) {
+	if redirected(null) {
 		t.Error("it was taken for a pipe")
 	}
 }

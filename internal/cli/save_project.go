@@ -1,4 +1,4 @@
-package source
+package cli
 
 import (
 	"cmp"
@@ -11,12 +11,12 @@ import (
 	"takeover/internal/transcript"
 )
 
-// Entry fills request from the handover whose ID begins with id.
-func Entry(id string, request *handoff.SaveRequest) error {
+// fillFromHandover fills request from the handover whose ID begins with id.
+func fillFromHandover(id string, request *handoff.SaveRequest) error {
 	if id == "" {
 		return errors.New("the handover's ID is empty")
 	}
-	p, err := open(request)
+	p, err := openForSave(request)
 	if err != nil {
 		return err
 	}
@@ -28,9 +28,9 @@ func Entry(id string, request *handoff.SaveRequest) error {
 	return nil
 }
 
-// Current fills request from the conversation that runs us, else the project's latest.
-func Current(request *handoff.SaveRequest) error {
-	p, err := open(request)
+// fillFromConversation fills request from the conversation that runs us, else the project's latest.
+func fillFromConversation(request *handoff.SaveRequest) error {
+	p, err := openForSave(request)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func Current(request *handoff.SaveRequest) error {
 	return err
 }
 
-func open(request *handoff.SaveRequest) (*project.Project, error) {
+func openForSave(request *handoff.SaveRequest) (*project.Project, error) {
 	p, err := project.Open(".")
 	if err == nil {
 		request.FromProject = cmp.Or(request.FromProject, filepath.Base(p.Root))

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package source
+package claude
 
 import "os"
 
