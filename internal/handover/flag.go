@@ -25,8 +25,10 @@ func flagOf(s string, p pair) flag {
 		return flag{word: word, extent: extent{start + at, start + at + len(word)}}
 	}
 	line, _ := lineAt(s[:p.end], p.start)
-	if colon := p.start + strings.IndexByte(line, ':') + 1; p.value.Kind == yaml.ScalarNode && p.value.Value == "" && p.value.Style == 0 && colon > p.start {
-		return flag{extent: extent{colon, colon}, lead: " "}
+	key, rest, hasColon := strings.Cut(line, ":")
+	if rest, _, _ = strings.Cut(rest, " #"); hasColon && strings.TrimSpace(rest) == "" && p.value.ShortTag() == "!!null" && p.value.Anchor == "" {
+		at := p.start + len(key+":")
+		return flag{extent: extent{at, at}, lead: " "}
 	}
 	// A list, an alias or a value of several lines goes whole.
 	whole := strings.TrimRight(s[p.start:p.end], " \t\r\n")

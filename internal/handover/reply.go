@@ -1,18 +1,11 @@
 package handover
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"takeover/internal/text"
 )
 
-const (
-	maxPreambleLines = 6   // above a handover that nobody asked for by command
-	maxClosingUnits  = 400 // of one closing paragraph
-)
+const maxPreambleLines = 6 // above a handover that nobody asked for by command
 
 // FromReply finds the handover in a model's reply, without its preamble, a fence
 // around it or a closing remark. The body begins with a first-level heading.
@@ -25,24 +18,46 @@ func FromReply(reply string, asked bool) (body string, ok bool) {
 	}
 	lines := Lines(tidy(reply))
 	start := slices.IndexFunc(lines, func(l Line) bool { return !l.Code && isOurTitle(l.Text, asked) })
-	if inner, found := fencedHandover(lines, asked); found && (start < 0 || lines[0].Code) {
-		lines, start = inner, 0
-	} else if start >= 0 && !asked && !isPreamble(lines[:start]) {
+	if start >= 0 && !asked && !isPreamble(lines[:start]) {
 		return "", false
-	}
-	ours := start >= 0 && isOurTitle(lines[start].Text, asked)
-	if start < 0 && asked {
-		start = slices.IndexFunc(lines, func(l Line) bool { return !l.Code && headingText(l.Text) != "" })
 	}
 	if start < 0 {
+		if inner, found := fencedHandover(lines, asked); found {
+			lines, start = inner, 0
+		} else if asked {
+			lines, start = fromFirstHeading(lines), 0
+		}
+	}
+	if start < 0 || len(lines) == 0 {
 		return "", false
 	}
-	lines = withoutClosing(lines[start:])
-	if !hasContent(lines, ours, asked) {
+	if lines = withoutClosing(lines[start:]); !hasContent(lines, asked) {
 		return "", false
 	}
 	return titleLine(lines[0].Text) + joinLines(lines[1:]), true
 }
+
+// fromFirstHeading drops the preamble of a reply that lacks our heading. Where
+// sections begin with no title at all, more than a line above them is content.
+func fromFirstHeading(lines []Line) []Line {
+	start := slices.IndexFunc(lines, func(l Line) bool {
+		words := headingText(l.Text)
+		return !l.Code && words != "" && (l.Level > 0 || !strings.HasSuffix(words, ":") || isSection(words))
+	})
+	switch {
+	case start < 0:
+		return nil
+	case !isSection(headingText(lines[start].Text)):
+		return lines[start:]
+	}
+	above := tidy(joinLines(lines[:start]))
+	if !strings.Contains(above, "\n") && (len(strings.Fields(above)) < 3 || strings.HasSuffix(above, ":") || handoverWord().MatchString(above)) {
+		lines = lines[start:]
+	}
+	return Lines(Heading + "\n" + joinLines(lines))
+}
+
+func isSection(heading string) bool { return slices.Contains(Sections[:], sectionNamed(heading)) }
 
 // headingText returns the words of a heading, or of a bold line that stands for one.
 func headingText(line string) string {
@@ -60,24 +75,22 @@ func headingText(line string) string {
 
 // isOurTitle tells "# Session Handover - Coupons" from "# Session Handover Format".
 func isOurTitle(line string, asked bool) bool {
-	if asked && (headingText(line) != "" || strings.HasPrefix(line, "**")) {
+	marked := headingText(line) != "" || strings.HasPrefix(line, "**")
+	if asked {
 		line = "# " + strings.ReplaceAll(strings.TrimLeft(line, "# "), "**", "")
 	}
 	rest, ok := cutHeading(line)
-	return ok && (asked || rest == "" || strings.ContainsRune(titleSeparators+"(（|", []rune(rest)[0]))
+	return ok && (asked && marked || rest == "" || strings.HasPrefix(rest, "for ") || strings.ContainsRune(titleSeparators+"(（|", []rune(rest)[0]))
 }
 
 // titleLine spells a reply's first heading as ours, so that Title finds the subject.
 func titleLine(line string) string {
 	words := headingText(line)
 	if _, ok := cutHeading("# " + strings.ReplaceAll(line, "**", "")); ok && words == "" {
-		words = strings.ReplaceAll(line, "**", "") // only the first words were bold
+		words = strings.ReplaceAll(line, "**", "") // it was bold in part, or not at all
 	}
 	if _, ok := cutHeading("# " + words); ok {
 		return "# " + words
-	}
-	if slices.Contains(Sections[:], sectionNamed(words)) {
-		return Heading + "\n\n" + line
 	}
 	if at := subjectSeparator().FindStringIndex(words); at != nil && handoverWord().MatchString(words[:at[0]]) {
 		words = words[at[1]:]
@@ -105,15 +118,16 @@ func fencedHandover(lines []Line, asked bool) ([]Line, bool) {
 	}
 	inner := Lines(tidy(joinLines(rest[:end])))
 	if asked {
-		title := slices.IndexFunc(inner, func(l Line) bool { return !l.Code && headingText(l.Text) != "" })
+		titled := fromFirstHeading(inner)
 		label := strings.ToLower(strings.Trim(lines[open].Text, "`~ \t"))
-		if title < 0 || !slices.Contains([]string{"", "md", "markdown", "text"}, label) {
+		if titled == nil || !slices.Contains([]string{"", "md", "markdown", "text"}, label) {
 			return nil, false
 		}
-		return Lines(joinLines(slices.Concat(inner[title:], rest[min(end+1, len(rest)):]))[1:]), true
+		return Lines(joinLines(slices.Concat(titled, rest[min(end+1, len(rest)):]))[1:]), true
 	}
-	// Unasked, a fence is a quotation unless it is all there is.
-	return inner, open == 0 && end >= len(rest)-1 && isOurTitle(inner[0].Text, false)
+	// Unasked, a fence is a quotation unless it is all there is, or is presented as the handover.
+	presented := open == 0 && end >= len(rest)-1 || isDelivery(lines[:open]) && handoverWord().MatchString(joinLines(lines[:open]))
+	return inner, presented && isOurTitle(inner[0].Text, false)
 }
 
 // isPreamble reports whether lines only lead up to a handover, and do not present it as a sample.
@@ -124,17 +138,19 @@ func isPreamble(lines []Line) bool {
 			count++
 		}
 	}
-	return count <= maxPreambleLines && !quotingWords().MatchString(joinLines(lines))
+	return count <= maxPreambleLines && (!quotingWords().MatchString(joinLines(lines)) || isDelivery(lines))
 }
 
+func isDelivery(preamble []Line) bool { return deliveringWords().MatchString(joinLines(preamble)) }
+
 // hasContent tells a handover from a question, a refusal, an error or a blank form under a heading.
-func hasContent(lines []Line, ours, asked bool) bool {
+func hasContent(lines []Line, asked bool) bool {
 	var sections, known, statements, questions, blanks, items int
 	for i, line := range lines {
 		words := strings.TrimSpace(line.Text)
 		switch heading := headingText(words); {
 		case !line.Code && heading != "":
-			if slices.Contains(Sections[:], sectionNamed(heading)) {
+			if isSection(heading) {
 				known++
 			}
 			sections += min(i, 1)
@@ -157,52 +173,11 @@ func hasContent(lines []Line, ours, asked bool) bool {
 		return true
 	case questions >= statements:
 		return false
-	case ours || asked && handoverWord().MatchString(lines[0].Text):
-		return sections > 0 || items > 0 || asked && questions == 0 && !refusalWords().MatchString(joinLines(lines))
+	case isOurTitle(lines[0].Text, asked) || asked && handoverWord().MatchString(lines[0].Text):
+		return sections > 0 || items > 0 || (asked || lines[0].Level == 1) && questions == 0 && !refusalWords().MatchString(joinLines(lines))
 	}
-	return sections >= 2 && questions == 0 && !refusalWords().MatchString(joinLines(lines[:min(len(lines), 4)])) ||
+	return sections >= 2 && !endsByAsking(lines) && !refusalWords().MatchString(joinLines(lines[:min(len(lines), 4)])) ||
 		sections > 0 && PriorityOf(joinLines(lines)) != ""
-}
-
-// withoutClosing drops the last paragraphs while they speak to the user, not to the next session.
-func withoutClosing(lines []Line) []Line {
-	for {
-		end := len(lines)
-		for end > 1 && !lines[end-1].Code && (strings.TrimSpace(lines[end-1].Text) == "" || isRule(lines[end-1].Text)) {
-			end--
-		}
-		start := end
-		for start > 1 && isProse(lines[start-1]) {
-			start--
-		}
-		above := start - 1
-		for above > 0 && strings.TrimSpace(lines[above].Text) == "" {
-			above--
-		}
-		paragraph := joinLines(lines[start:end])
-		// Right under its heading, a question is the section's content.
-		if start == end || lines[above].Level > 0 || text.Units(paragraph) > maxClosingUnits || !isClosing(paragraph) {
-			return lines[:end]
-		}
-		lines = lines[:start]
-	}
-}
-
-func isProse(line Line) bool {
-	words := line.Text
-	return !line.Code && line.Level == 0 && strings.TrimSpace(words) != "" && !strings.ContainsRune(" \t|>", rune(words[0])) &&
-		!isRule(words) && !listItem().MatchString(words) && line.Priority() == ""
-}
-
-func isQuestion(words string) bool {
-	words = strings.TrimRight(words, "*_) \n")
-	return slices.ContainsFunc([]string{"?", "？", "؟", "か。"}, func(mark string) bool { return strings.HasSuffix(words, mark) })
-}
-
-// isClosing goes by wording, since a bare question may be one that the work has left open.
-func isClosing(paragraph string) bool {
-	paragraph = strings.TrimSpace(paragraph)
-	return closingOffer().MatchString(paragraph) || isQuestion(paragraph) && closingQuestion().MatchString(paragraph)
 }
 
 // joinLines puts a newline before each line.
@@ -212,9 +187,4 @@ func joinLines(lines []Line) string {
 		out.WriteString("\n" + line.Text)
 	}
 	return out.String()
-}
-
-// pattern compiles on first use, and ignores letter case.
-func pattern(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + strings.Join(alternatives, "|")) })
 }

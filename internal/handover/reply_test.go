@@ -13,6 +13,7 @@ const (
 func TestHandoverIsTakenFromAnyReply(t *testing.T) {
 	for _, reply := range []string{
 		replyBody, "You are right. Here it is, corrected.\n\n---\n\n" + replyBody + "\n", "#" + replyBody,
+		"Updated to match the template:\n" + replyBody, "Here is the corrected handover:\n```md\n" + replyBody + "\n```", "```\n# run\n```\n" + replyBody,
 		"````markdown\n" + replyBody + "\n````\n", "```markdown\n" + replyBody + "\n```", strings.ReplaceAll(replyBody, "\n", "\r\n"),
 	} {
 		for _, asked := range []bool{false, true} {
@@ -27,6 +28,7 @@ func TestOtherHeadingsCountOnlyWhenAsked(t *testing.T) {
 	for _, reply := range []string{
 		"# セッション引き継ぎ - Coupons" + replySections, "**Session Handover - Coupons**" + replySections, "**Session Handover** - Coupons" + replySections,
 		"## Handover: Coupons" + replySections, "Gern.\n\n### Übergabe – Coupons" + replySections, "# Coupons" + replySections,
+		"**Here it is:**\n# 引き継ぎ - Coupons" + replySections, "Session Handover - Coupons" + replySections,
 		"Here it is:\n\n```md\n" + replyBody + "\n```\n\nAnything else?", "```\n# 会话交接：Coupons" + replySections + "\n```",
 	} {
 		if got, ok := FromReply(reply, true); !ok || got != replyBody || Title(got) != "Coupons" {
@@ -40,6 +42,7 @@ func TestOtherHeadingsCountOnlyWhenAsked(t *testing.T) {
 
 func TestReplyWithoutOurSectionsOrTitleGetsATitle(t *testing.T) {
 	for reply, want := range map[string]string{
+		"Goal: round.\nHalf done." + replySections: "round.",
 		replySections: "Round coupons.",
 		"# 引き継ぎ - クーポン\n\n## 概要\n丸めを直す。":                                  "クーポン",
 		"# Kuponit\n\n## Yhteenveto\nKesken.\n\n## Seuraavaksi\n- Testit": "Kuponit",
@@ -93,6 +96,23 @@ func TestLastWordsOfTheHandoverStay(t *testing.T) {
 	} {
 		if got, _ := FromReply(replyBody+last, true); got != replyBody+last {
 			t.Errorf("with %q the body is %q", last, got)
+		}
+	}
+}
+
+func TestFactBeforeAClosingRemarkStays(t *testing.T) {
+	const body = replyBody + "\n\n## Additional Notes\nThe password rotates on Monday."
+	for _, closing := range []string{" Let me know if you need more.", "\nAnything else?", "\n\nThis handover covers all of the work so far. Anything else?"} {
+		if got, _ := FromReply(body+closing, true); got != body {
+			t.Errorf("with %q the body is %q", closing, got)
+		}
+	}
+}
+
+func TestShortHandoverCountsUnasked(t *testing.T) {
+	for _, reply := range []string{"# Session Handover - Users\n🔴 Keep the table", "# Session Handover for users\n\nFinish the migration."} {
+		if got, _ := FromReply(reply, false); got != reply {
+			t.Errorf("%q gave %q", reply, got)
 		}
 	}
 }

@@ -1,5 +1,11 @@
 package handover
 
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
 // The wording by which a reply is told from a handover, and a handover from the talk around it.
 var (
 	listItem         = pattern(`^([-*+•・]|\d+[.)])\s`)
@@ -15,12 +21,17 @@ var (
 		`\b(previous|last|earlier) (session|conversation)\b.*\b(left|wrote)\b`, `\bI (was given|received)\b`,
 		`例えば`, `テンプレート`, `サンプル`, `例如`, `模板`, `示例`)
 
+	// deliveringWords outrank quotingWords: "Updated to match the template:".
+	deliveringWords = pattern(`\b(corrected|updated|revised|fixed|rewritten|amended)\b`, `\bhere(['’]s| is) (the|your|a|my) (new |full |session )*handover\W*$`, `修正|更新`)
+
+	sentenceEnd = pattern(`[.!?]\s+`, `[。！？]`)
+
 	refusalWords = pattern(`\b(can ?not|can['’]t|unable to|won['’]t)\s+(\w+ )?(write|create|produce|provide|generate|help)`,
 		`\bnothing to hand`, `\bAPI error\b`, `\bI need (more|to know)\b`, `できません`, `无法`, `無法`)
 
 	// closingOffer is talk to the user wherever it ends a reply.
 	closingOffer = pattern(
-		`(^|[.!] )\W*(please |just )?(let me know|tell me if|feel free to (ask|let|tell)|say the word|happy to (add|adjust|help|expand|revise))`,
+		`^\W*(please |just )?(let me know|tell me if|feel free to (ask|let|tell)|say the word|happy to (add|adjust|help|expand|revise))`,
 		`^\W*if (you|there|anything)\b.*\b(let me know|tell me|just (ask|say)|I can)\b`, `^\W*(I )?hope (this|that) helps`,
 		`(あれば|ありましたら|ございましたら|でしたら|場合は).*(お知らせ|教えて|おっしゃって|お申し付け|お声がけ|言って)`,
 		`(如|若).*(告诉我|告訴我|告知|随时|隨時)`, `(있으면|있으시면|필요하시면|필요하면).*(알려|말씀해)`,
@@ -37,3 +48,8 @@ var (
 		`algo más|(quieres?|deseas?|te gustaría) que`, `algo mais|mais alg(o|uma)|(quer|deseja|gostaria) que`, `\baltro\b|(vuoi|desideri) che`,
 		`nog iets|wil je dat|zal ik`, `что-(то|нибудь|либо)|хотите|нужно ли`, `coś jeszcze|czy chcesz`, `något (mer|annat)`, `başka bir`, `gì (nữa|thêm|khác)`, `ada (lagi|yang)`)
 )
+
+// pattern compiles on first use, and ignores letter case.
+func pattern(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + strings.Join(alternatives, "|")) })
+}
