@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"takeover/internal/safefile"
 )
 
 const (
@@ -67,7 +69,7 @@ func (r Repo) resolve(ref string) string {
 	if commit := readText(r.Common, ref); commit != "" {
 		return commit
 	}
-	packed, err := os.Open(filepath.Join(r.Common, "packed-refs"))
+	packed, err := safefile.Open(filepath.Join(r.Common, "packed-refs"))
 	if err != nil {
 		return ""
 	}

@@ -155,5 +155,6 @@ func (r Repo) setuptoolsRemedies(name string) []remedy {
 	if judge(patterns, name, treePattern) != matched {
 		return nil
 	}
-	return []remedy{{file: "MANIFEST.in", line: "exclude " + name}}
+	// A plain exclude misses a file that was taken in as "./NAME".
+	return []remedy{{file: "MANIFEST.in", line: "global-exclude " + name}}
 }

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -27,7 +28,7 @@ type packer func(r Repo, name string) []remedy
 // KeepUnpublished has git and the project's packers leave out these files at
 // the root, unless git tracks them or the project asks for them by name. It
 // returns the project's files that it changed. An error does not stop the other
-// changes, and is worth showing: it says what would still be published.
+// changes, and is worth showing: it says why a file could still be published.
 //
 // A draft (safefile.DraftName) is hidden from git only. With nothing to do, no
 // process is started and nothing is written.
@@ -65,7 +66,7 @@ func (r Repo) remedyAll(name string, packers []packer) (touched []string, err er
 	for _, remedies := range packers {
 		for _, remedy := range remedies(r, name) {
 			if applyErr := r.apply(remedy); applyErr != nil {
-				err = errors.Join(err, fmt.Errorf("%s could be published: %w", name, applyErr))
+				err = errors.Join(err, applyErr)
 			} else {
 				touched = append(touched, filepath.ToSlash(remedy.file))
 			}
@@ -85,7 +86,7 @@ func (r Repo) apply(remedy remedy) error {
 	case !r.Holds(path):
 		return fmt.Errorf("%s is a link that leads out of the project", remedy.file)
 	case remedy.content != nil:
-		return safefile.Replace(path, remedy.content, 0o644)
+		return safefile.ReplaceUserFile(path, bytes.NewReader(remedy.content), 0o644, safefile.Durable)
 	}
 	return appendLine(path, remedy.line)
 }

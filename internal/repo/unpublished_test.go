@@ -62,8 +62,8 @@ var packerCases = []struct {
 	{name: "poetry wildcard", before: files{"pyproject.toml": backend("poetry.core.masonry.api", "[tool.poetry]\ninclude = [{path = '*.md'}]")}, advice: "pyproject.toml"},
 	{name: "uv wildcard", before: files{"pyproject.toml": backend("uv_build", "[tool.uv.build-backend]\nsource-include = ['*.md']")}, advice: "pyproject.toml"},
 	{name: "setuptools", before: files{"MANIFEST.in": "include README.md\nrecursive-include docs *.md\ngraft src\n# include *"}},
-	{"setuptools wildcard", files{"MANIFEST.in": "include *.txt *.md"}, files{"MANIFEST.in": "include *.txt *.md\nexclude HANDOVER.md\n"}, ""},
-	{"setuptools graft", files{"MANIFEST.in": "graft .\nprune docs\n"}, files{"MANIFEST.in": "graft .\nprune docs\nexclude HANDOVER.md\n"}, ""},
+	{"setuptools wildcard", files{"MANIFEST.in": "include *.txt *.md"}, files{"MANIFEST.in": "include *.txt *.md\nglobal-exclude HANDOVER.md\n"}, ""},
+	{"setuptools graft", files{"MANIFEST.in": "graft .\nprune docs\n"}, files{"MANIFEST.in": "graft .\nprune docs\nglobal-exclude HANDOVER.md\n"}, ""},
 
 	{name: "cargo", before: files{"Cargo.toml": crate + "version.workspace = true"}},
 	{name: "cargo wildcard", before: files{"Cargo.toml": crate + "include = ['*.md']"}, advice: "Cargo.toml"},

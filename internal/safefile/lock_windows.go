@@ -17,7 +17,7 @@ import (
 // Windows cannot lock a folder, so a mutex stands for it. Its name comes from the
 // folder alone: no variable can give two processes two locks.
 func lockFolder(dir string, wait time.Duration) (unlock func(), err error) {
-	path, err := finalPath(dir)
+	path, err := FinalPath(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -63,8 +63,8 @@ func hold(mutex windows.Handle, wait time.Duration) (unlock func(), err error) {
 	}), nil
 }
 
-// finalPath sees through junctions, short names and substituted drives.
-func finalPath(dir string) (string, error) {
+// FinalPath sees through junctions, short names and substituted drives.
+func FinalPath(dir string) (string, error) {
 	folder, err := os.Open(dir)
 	if err != nil {
 		return "", err
