@@ -73,4 +73,4 @@ func (s *Store) writeFilter(r *record) {
 }
 
 // dropFilter comes before any change to the record, so that no filter outlives its text.
-func (t *txn) dropFilter(key string) { _ = os.Remove(t.filterPath(key)) }
+func (t *transaction) dropFilter(key string) { _ = os.Remove(t.filterPath(key)) }

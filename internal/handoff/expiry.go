@@ -9,7 +9,7 @@ import (
 const fileOverhead = 4096
 
 // sweepDaily erases the versions that have had their time.
-func (t *txn) sweepDaily() {
+func (t *transaction) sweepDaily() {
 	now := t.now()
 	today := now.Unix() / (24 * 60 * 60)
 	if t.index.SweptDay == today {
@@ -21,14 +21,14 @@ func (t *txn) sweepDaily() {
 		if now.Sub(v.removed) > retention {
 			_ = os.Remove(v.path)
 		} else {
-			t.index.TrashBytes += v.weight()
+			t.index.TrashBytes += v.countedBytes()
 		}
 	}
 }
 
-// weight is what a version counts towards the trash's limit. Only those count
+// countedBytes is what a version counts towards the trash's limit. Only those count
 // that pile up unasked; what someone cleared or merged always has its full time.
-func (v version) weight() int64 {
+func (v version) countedBytes() int64 {
 	if v.reason != Overwritten && v.reason != Evicted {
 		return 0
 	}
@@ -41,7 +41,7 @@ func (v version) weight() int64 {
 
 // limitTrash follows the overwriting or eviction of displaced. It makes room for
 // many saves at a time, and spares evicted versions while it can: they have no successor.
-func (t *txn) limitTrash(displaced *head) (dropped int) {
+func (t *transaction) limitTrash(displaced *head) (dropped int) {
 	t.index.TrashBytes += int64(displaced.Size+len(displaced.Summary)) + fileOverhead
 	if t.index.TrashBytes <= t.trashLimit {
 		return 0
@@ -49,7 +49,7 @@ func (t *txn) limitTrash(displaced *head) (dropped int) {
 	versions := t.trashed()
 	t.index.TrashBytes = 0
 	for _, v := range versions {
-		t.index.TrashBytes += v.weight()
+		t.index.TrashBytes += v.countedBytes()
 	}
 	target := t.trashLimit * 9 / 10
 	for _, reason := range []Reason{Overwritten, Evicted} {
@@ -57,8 +57,8 @@ func (t *txn) limitTrash(displaced *head) (dropped int) {
 			if at == 0 || v.reason != reason || t.index.TrashBytes <= target { // the reply offers the newest for undo
 				continue
 			}
-			if weight := v.weight(); os.Remove(v.path) == nil {
-				t.index.TrashBytes -= weight
+			if countedBytes := v.countedBytes(); os.Remove(v.path) == nil {
+				t.index.TrashBytes -= countedBytes
 				dropped++
 			}
 		}

@@ -82,10 +82,10 @@ func TestAnOutdatedIndexIsRebuilt(t *testing.T) {
 func TestAKilledMergeIsCompleted(t *testing.T) {
 	s := newStore(t)
 	save(s, "a", "b")
-	check(t, s.transact(func(t *txn) error {
+	check(t, s.transact(func(t *transaction) error {
 		merged := combine([]*record{must(s.read("a")), must(s.read("b"))})
 		merged.Key, merged.Saved = "m", t.next()
-		merged.Displaces = []departure{{"a", 1, Merged}, {"b", 2, Merged}}
+		merged.Displaces = []displacement{{"a", 1, Merged}, {"b", 2, Merged}}
 		defer t.index.close() // as a kill would
 		return t.write(merged)
 	}))

@@ -35,10 +35,10 @@ type head struct {
 	Edits       int `json:"edits,omitempty"` // appends and changes to comments
 	// Displaces names the records that leave the store as this one enters. If its
 	// writer is killed in between, the next one finishes the job.
-	Displaces []departure `json:"displaces,omitempty"`
+	Displaces []displacement `json:"displaces,omitempty"`
 }
 
-type departure struct {
+type displacement struct {
 	Key    string `json:"key"`
 	Saved  int    `json:"saved"`
 	Reason Reason `json:"reason"`

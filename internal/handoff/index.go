@@ -154,7 +154,7 @@ func (x *index) add(line indexLine) {
 	x.Lines++
 }
 
-func (x *index) wasteful() bool { return x.Lines > 2*x.Count+spareLines }
+func (x *index) needsCompacting() bool { return x.Lines > 2*x.Count+spareLines }
 
 // from yields the lines that begin at offset or later.
 func (x *index) from(offset int64) iter.Seq[[]byte] {

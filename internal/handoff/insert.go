@@ -7,7 +7,7 @@ import (
 )
 
 // oldest returns the record that was saved first, preferring one not in spared.
-func (t *txn) oldest(spared []string) (*head, error) {
+func (t *transaction) oldest(spared []string) (*head, error) {
 	var fallback *head
 	for data := range t.index.from(t.index.Passed) {
 		var line indexLine
@@ -32,7 +32,7 @@ func (t *txn) oldest(spared []string) (*head, error) {
 // insert saves r as the newest record. The records in r.Displaces leave, and so
 // does the oldest if the store is full. Never more than one is evicted, so that
 // a process with a lower HANDOFF_MAX_COUNT than the others cannot empty the store.
-func (t *txn) insert(r *record, spared []string) (Receipt, error) {
+func (t *transaction) insert(r *record, spared []string) (Receipt, error) {
 	receipt := r.receipt()
 	old, err := t.existing(r.Key)
 	if err != nil {
@@ -48,7 +48,7 @@ func (t *txn) insert(r *record, spared []string) (Receipt, error) {
 			return Receipt{}, err
 		}
 		if oldest != nil {
-			r.Displaces, receipt.Evicted = []departure{{oldest.Key, oldest.Saved, Evicted}}, oldest.Key
+			r.Displaces, receipt.Evicted = []displacement{{oldest.Key, oldest.Saved, Evicted}}, oldest.Key
 		}
 	}
 	r.Saved = t.next()
@@ -67,7 +67,7 @@ func (t *txn) insert(r *record, spared []string) (Receipt, error) {
 	}
 	for _, d := range r.Displaces {
 		if t.remove(d.Key, d.Reason) != nil {
-			t.doubtful = true // r is safe, and the rebuild tries again
+			t.needsRebuild = true // r is safe, and the rebuild tries again
 		}
 	}
 	if displaced := cmp.Or(old, oldest); displaced != nil {

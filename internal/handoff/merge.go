@@ -13,7 +13,7 @@ func (s *Store) Merge(request MergeRequest) (receipt Receipt, err error) {
 	}
 	if err = s.limits.checkMerge(request); err == nil {
 		redacted := request.Redact()
-		err = s.transact(func(t *txn) error {
+		err = s.transact(func(t *transaction) error {
 			receipt, err = t.merge(request)
 			return err
 		})
@@ -35,7 +35,7 @@ func (l Limits) checkMerge(r MergeRequest) error {
 	return cmp.Or(l.checkKey(r.NewKey), l.checkTitle(cmp.Or(r.NewTitle, "-")), l.checkSummary(cmp.Or(r.NewSummary, "-")))
 }
 
-func (t *txn) merge(request MergeRequest) (Receipt, error) {
+func (t *transaction) merge(request MergeRequest) (Receipt, error) {
 	sources, err := t.readSources(request)
 	if err != nil {
 		return Receipt{}, err
@@ -56,13 +56,13 @@ func (t *txn) merge(request MergeRequest) (Receipt, error) {
 	merged.Title = cmp.Or(request.NewTitle, titleFrom(merged.Summary))
 	for _, source := range sources {
 		if request.DeleteSources && source.Key != merged.Key {
-			merged.Displaces = append(merged.Displaces, departure{source.Key, source.Saved, Merged})
+			merged.Displaces = append(merged.Displaces, displacement{source.Key, source.Saved, Merged})
 		}
 	}
 	return t.insert(merged, request.Keys)
 }
 
-func (t *txn) readSources(request MergeRequest) (sources []*record, err error) {
+func (t *transaction) readSources(request MergeRequest) (sources []*record, err error) {
 	size := 0
 	for _, key := range request.Keys {
 		source, err := t.read(key)

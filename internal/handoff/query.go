@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"bytes"
+	"encoding/binary"
 	"os"
 	"slices"
 	"strings"
@@ -83,24 +84,27 @@ func (q *query) isIn(text []byte) bool {
 
 // appendLower is [bytes.ToLower] without its allocation, and leaves invalid bytes as they are.
 func appendLower(lower, text []byte) []byte {
-	const firstCJK, lastCJK = 0x2E80, 0x9FFF // these have no case, and are slow to look up
+	const (
+		eachByte          = 0x0101010101010101
+		topBits           = 0x80 * eachByte
+		firstCJK, lastCJK = 0x2E80, 0x9FFF // these have no case, and are slow to look up
+	)
 	for len(text) > 0 {
-		lower = slices.Grow(lower, len(text))
-		out, ascii := lower[len(lower):len(lower)+len(text)], 0
-		for ; ascii < len(text) && text[ascii] < utf8.RuneSelf; ascii++ {
-			c := text[ascii]
-			out[ascii] = c | (c+0x80-'A')&^(c+0x7F-'Z')&0x80>>2 // sets 0x20 in A to Z, without a branch
-		}
-		lower, text = lower[:len(lower)+ascii], text[ascii:]
-		for len(text) > 0 && text[0] >= utf8.RuneSelf {
-			r, size := utf8.DecodeRune(text)
-			if r == utf8.RuneError || firstCJK <= r && r <= lastCJK {
-				lower = append(lower, text[:size]...)
-			} else {
-				lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		if len(text) >= 8 {
+			if ascii := binary.LittleEndian.Uint64(text); ascii&topBits == 0 {
+				// Eight letters at once: a byte's top bit is left set only from A to Z.
+				upper := (ascii + (0x80-'A')*eachByte) &^ (ascii + (0x7F-'Z')*eachByte) & topBits
+				lower, text = binary.LittleEndian.AppendUint64(lower, ascii|upper>>2), text[8:]
+				continue
 			}
-			text = text[size:]
 		}
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError || firstCJK <= r && r <= lastCJK {
+			lower = append(lower, text[:size]...)
+		} else {
+			lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		}
+		text = text[size:]
 	}
 	return lower
 }

@@ -30,6 +30,14 @@ func TestAQueryIsASubstringInAnyCase(t *testing.T) {
 	})
 }
 
+func FuzzAppendLowerAgreesWithToLower(f *testing.F) {
+	f.Add("@AZ[`az{ A LONG RUN OF ASCII İȺ認証\ufffd\x7f")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "")
+		equal(t, "lowered", string(appendLower(nil, []byte(text))), strings.ToLower(text))
+	})
+}
+
 func TestAQueryMatchesKeysAndTags(t *testing.T) {
 	s := newStore(t)
 	must(s.Save(SaveRequest{Key: "Login-bug", Title: "t", Summary: "s", Conversation: "c", Tags: []string{"issue:12"}}))
@@ -68,7 +76,7 @@ func TestNoFilterOutlivesItsText(t *testing.T) {
 
 func BenchmarkQuery(b *testing.B) {
 	s := newStore(b)
-	source := string(must(os.ReadFile("txn.go")))
+	source := string(must(os.ReadFile("transaction.go")))
 	for i := range 100 {
 		must(s.Save(request(fmt.Sprint(i), strings.Repeat(source, 1<<20/len(source)))))
 	}

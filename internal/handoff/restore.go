@@ -9,7 +9,7 @@ import (
 // Restore implements [Service].
 func (s *Store) Restore(key string, number int, replace bool) (receipt Receipt, err error) {
 	if err = RequireKey(key); err == nil {
-		err = s.transact(func(t *txn) error {
+		err = s.transact(func(t *transaction) error {
 			receipt, err = t.restore(key, number, replace)
 			return err
 		})
@@ -17,7 +17,7 @@ func (s *Store) Restore(key string, number int, replace bool) (receipt Receipt, 
 	return receipt, s.logged("restore", receipt, err)
 }
 
-func (t *txn) restore(key string, number int, replace bool) (Receipt, error) {
+func (t *transaction) restore(key string, number int, replace bool) (Receipt, error) {
 	name := fileName(key)
 	for _, v := range t.trashed() {
 		if v.name != name || number != 0 && v.number != number {

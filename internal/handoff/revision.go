@@ -25,7 +25,7 @@ func (h *head) revision() string {
 
 // Revision changes whenever a handoff or the trash does. It costs the same however many there are.
 func (s *Store) Revision() (revision string, err error) {
-	err = s.view(func(t *txn) error {
+	err = s.transactIfUsed(func(t *transaction) error {
 		revision = fmt.Sprintf("%x.%d.%d", t.index.Edition, t.index.Size, modified(t.trashDir()))
 		return nil
 	})

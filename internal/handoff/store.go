@@ -53,8 +53,8 @@ func (s *Store) unused() bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// view is transact for work that has nothing to do in a store never written to.
-func (s *Store) view(work func(*txn) error) error {
+// transactIfUsed is transact for work that has nothing to do in a store never written to.
+func (s *Store) transactIfUsed(work func(*transaction) error) error {
 	if s.unused() {
 		return nil
 	}
@@ -110,7 +110,7 @@ func (s *Store) Load(key string, maxMessages int) (handoff Handoff, err error) {
 
 // heads returns a list that no later change alters.
 func (s *Store) heads() (heads []*head, err error) {
-	err = s.view(func(t *txn) error {
+	err = s.transactIfUsed(func(t *transaction) error {
 		heads, err = t.heads()
 		return err
 	})
@@ -128,11 +128,11 @@ func (s *Store) List() ([]Info, error) {
 }
 
 // Reopen implements [Service].
-func (s *Store) Reopen() error { return s.view((*txn).rebuild) }
+func (s *Store) Reopen() error { return s.transactIfUsed((*transaction).rebuild) }
 
 // Stats implements [Service].
 func (s *Store) Stats() (stats Stats, err error) {
-	err = s.view(func(t *txn) error {
+	err = s.transactIfUsed(func(t *transaction) error {
 		heads, err := t.heads()
 		for _, h := range heads {
 			stats.Current.Handoffs++
@@ -155,7 +155,7 @@ func (s *Store) Stats() (stats Stats, err error) {
 }
 
 // unlisted returns the paths of the records' files that are not among heads.
-func (t *txn) unlisted(heads []*head) (paths []string) {
+func (t *transaction) unlisted(heads []*head) (paths []string) {
 	if t.index.Skipped == 0 {
 		return nil
 	}

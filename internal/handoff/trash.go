@@ -26,17 +26,17 @@ type version struct {
 
 // newTrashPath dates by the latest time seen, so that a clock set back and then
 // corrected does not expire the version early.
-func (t *txn) newTrashPath(key string, reason Reason) string {
+func (t *transaction) newTrashPath(key string, reason Reason) string {
 	_ = os.Mkdir(t.trashDir(), safefile.PrivateDir) // people empty a trash by deleting it
 	return filepath.Join(t.trashDir(), fmt.Sprintf("%d.%d.%s.%s", t.next(), t.index.LatestTime, reason, fileName(key)))
 }
 
-func (t *txn) moveToTrash(key string, reason Reason) error {
+func (t *transaction) moveToTrash(key string, reason Reason) error {
 	t.dropFilter(key)
 	return os.Rename(t.recordPath(key), t.newTrashPath(key, reason))
 }
 
-func (t *txn) copyToTrash(key string) (path string, err error) {
+func (t *transaction) copyToTrash(key string) (path string, err error) {
 	path = t.newTrashPath(key, Overwritten)
 	if os.Link(t.recordPath(key), path) == nil {
 		return path, nil
@@ -79,7 +79,7 @@ func (s *Store) missing(key string) error {
 }
 
 // purge erases the files in dir whose names end in suffix.
-func (t *txn) purge(dir, suffix string) (count int, err error) {
+func (t *transaction) purge(dir, suffix string) (count int, err error) {
 	files, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -95,7 +95,7 @@ func (t *txn) purge(dir, suffix string) (count int, err error) {
 }
 
 // erase purges every folder, and the index, which holds titles and summaries.
-func (t *txn) erase(suffix string) (count int, err error) {
+func (t *transaction) erase(suffix string) (count int, err error) {
 	t.begin()
 	_, filterErr := t.purge(t.filtersDir(), suffix)
 	live, liveErr := t.purge(t.recordsDir(), suffix)
@@ -103,7 +103,7 @@ func (t *txn) erase(suffix string) (count int, err error) {
 	return live + trashed, errors.Join(filterErr, liveErr, trashErr, t.rebuild())
 }
 
-func (t *txn) syncRemovals() {
+func (t *transaction) syncRemovals() {
 	if t.durable {
 		safefile.SyncDir(t.trashDir())
 		safefile.SyncDir(t.recordsDir())
@@ -114,12 +114,12 @@ func (t *txn) syncRemovals() {
 func (s *Store) Clear(key string, purge bool) error {
 	err := RequireKey(key)
 	if err == nil {
-		err = s.transact(func(t *txn) error { return t.clear(key, purge) })
+		err = s.transact(func(t *transaction) error { return t.clear(key, purge) })
 	}
 	return s.logged(clearEvent(purge), Receipt{Key: key}, err)
 }
 
-func (t *txn) clear(key string, purge bool) error {
+func (t *transaction) clear(key string, purge bool) error {
 	if purge {
 		count, err := t.erase(fileName(key))
 		if count == 0 && err == nil {
@@ -137,7 +137,7 @@ func (t *txn) clear(key string, purge bool) error {
 
 // ClearAll implements [Service].
 func (s *Store) ClearAll(purge bool) (count int, err error) {
-	err = s.transact(func(t *txn) error {
+	err = s.transact(func(t *transaction) error {
 		heads, err := t.heads()
 		if err != nil {
 			return err
@@ -168,7 +168,7 @@ func clearEvent(purge bool) string {
 // Trash implements [Service].
 func (s *Store) Trash() ([]Removed, error) {
 	removed := []Removed{}
-	err := s.view(func(t *txn) error {
+	err := s.transactIfUsed(func(t *transaction) error {
 		for _, v := range t.trashed() {
 			if h, err := readHead(v.path); err == nil {
 				removed = append(removed, Removed{h.Info, v.number, v.reason, stamp(v.removed)})

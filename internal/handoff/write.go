@@ -22,7 +22,7 @@ func (s *Store) Save(request SaveRequest) (receipt Receipt, err error) {
 	r.setConversation(request.Conversation)
 	r.MessageCount = request.MessageCount.or(r.MessageCount)
 	r.ConversationBytes = request.ConversationBytes.or(r.ConversationBytes)
-	err = s.transact(func(t *txn) error {
+	err = s.transact(func(t *transaction) error {
 		r.CreatedAt = stamp(s.now())
 		receipt, err = t.insert(r, nil)
 		return err
@@ -32,8 +32,8 @@ func (s *Store) Save(request SaveRequest) (receipt Receipt, err error) {
 }
 
 // edit changes a record where it is: its age and place stay the same.
-func (s *Store) edit(key string, change func(*txn, *record) error) error {
-	return s.transact(func(t *txn) error {
+func (s *Store) edit(key string, change func(*transaction, *record) error) error {
+	return s.transact(func(t *transaction) error {
 		r, err := s.read(key)
 		if err != nil {
 			return err
@@ -49,7 +49,7 @@ func (s *Store) edit(key string, change func(*txn, *record) error) error {
 // Append implements [Service].
 func (s *Store) Append(request AppendRequest) (receipt Receipt, err error) {
 	if err = required("chunk", request.Chunk); err == nil {
-		err = s.edit(request.Key, func(_ *txn, r *record) error {
+		err = s.edit(request.Key, func(_ *transaction, r *record) error {
 			if err := s.limits.checkConversationSize(len(r.conversation) + len(request.Chunk)); err != nil {
 				return err
 			}
@@ -70,7 +70,7 @@ func (s *Store) Append(request AppendRequest) (receipt Receipt, err error) {
 func (s *Store) AddComment(request CommentRequest) (receipt CommentReceipt, err error) {
 	if err = s.limits.checkComment(request); err == nil {
 		receipt.Redacted = request.Redact()
-		err = s.edit(request.Key, func(t *txn, r *record) error {
+		err = s.edit(request.Key, func(t *transaction, r *record) error {
 			if len(r.comments) >= s.limits.Comments {
 				return Invalid("comments", "%s has reached the limit of %d comments (HANDOFF_MAX_COMMENTS_PER_HANDOFF)", r.Key, s.limits.Comments)
 			}
@@ -91,7 +91,7 @@ func (s *Store) AddComment(request CommentRequest) (receipt CommentReceipt, err 
 
 // DeleteComment implements [Service].
 func (s *Store) DeleteComment(key, id string) error {
-	err := s.edit(key, func(_ *txn, r *record) error {
+	err := s.edit(key, func(_ *transaction, r *record) error {
 		i := slices.IndexFunc(r.comments, func(c Comment) bool { return c.ID == id })
 		if i < 0 {
 			return notFound("%s has no comment %.40q", key, id)

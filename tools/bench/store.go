@@ -117,13 +117,12 @@ func storeOverMCP(w *world, scaled func(time.Duration) time.Duration, listTarget
 	defer last.close()
 	storeRequests(w, "MCP", last, scaled, listTarget)
 
-	time.Sleep(2 * time.Second) // it gives memory back after one
 	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", last.cmd.Process.Pid)); err == nil {
 		_, line, _ := strings.Cut(string(status), "VmRSS:")
 		var resident int64
 		_, err := fmt.Sscan(line, &resident)
 		w.must(err)
-		w.reportMemory("MCP at rest afterwards", resident*kib, storeResident)
+		w.reportMemory("MCP memory afterwards", resident*kib, storeResident)
 	}
 }
 

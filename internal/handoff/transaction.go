@@ -11,12 +11,12 @@ import (
 	"takeover/internal/safefile"
 )
 
-// txn is the store while its lock is held.
-type txn struct {
+// transaction is the store while its lock is held.
+type transaction struct {
 	*Store
 	index index
-	// doubtful is set on meeting a damaged record, which the index may or may not count.
-	doubtful bool
+	// needsRebuild is set on meeting a damaged record, which the index may or may not count.
+	needsRebuild bool
 }
 
 // locked runs work under the store's lock.
@@ -32,9 +32,9 @@ func (s *Store) locked(work func() error) error {
 }
 
 // transact runs work under the lock, with an index that matches the records.
-func (s *Store) transact(work func(*txn) error) error {
+func (s *Store) transact(work func(*transaction) error) error {
 	return s.locked(func() error {
-		t := &txn{Store: s, index: index{path: filepath.Join(s.dir, "index"), known: &s.known}}
+		t := &transaction{Store: s, index: index{path: filepath.Join(s.dir, "index"), known: &s.known}}
 		defer t.index.close()
 		if !t.index.open(modified(t.recordsDir())) {
 			if err := t.rebuild(); err != nil {
@@ -57,7 +57,7 @@ func modified(path string) int64 {
 }
 
 // begin must precede any change to the records.
-func (t *txn) begin() {
+func (t *transaction) begin() {
 	if !t.index.Dirty {
 		t.index.Dirty = true
 		t.index.LatestTime = max(t.index.LatestTime, t.now().UnixMilli())
@@ -65,14 +65,14 @@ func (t *txn) begin() {
 	}
 }
 
-func (t *txn) finish() {
-	if t.doubtful {
+func (t *transaction) finish() {
+	if t.needsRebuild {
 		t.begin()
 	}
-	if t.doubtful || !t.index.Dirty || t.index.file == nil {
+	if t.needsRebuild || !t.index.Dirty || t.index.file == nil {
 		return
 	}
-	if t.index.wasteful() {
+	if t.index.needsCompacting() {
 		heads, err := t.index.heads()
 		if err != nil {
 			return
@@ -83,13 +83,13 @@ func (t *txn) finish() {
 	t.index.writeHeader()
 }
 
-func (t *txn) next() int {
+func (t *transaction) next() int {
 	t.index.Counter++
 	return t.index.Counter
 }
 
 // rebuild makes the index anew, and completes what a killed writer left half done.
-func (t *txn) rebuild() error {
+func (t *transaction) rebuild() error {
 	for _, dir := range []string{t.recordsDir(), t.trashDir()} {
 		if os.Mkdir(dir, safefile.PrivateDir) == nil && t.durable {
 			safefile.SyncDir(t.dir)
@@ -103,7 +103,7 @@ func (t *txn) rebuild() error {
 	t.index.Dirty = false
 	t.begin()
 	var heads []*head
-	leaving := map[departure]Reason{}
+	leaving := map[displacement]Reason{}
 	for _, file := range files {
 		path := filepath.Join(t.recordsDir(), file.Name())
 		if strings.HasSuffix(file.Name(), recordSuffix+".tmp") {
@@ -114,7 +114,7 @@ func (t *txn) rebuild() error {
 			t.index.LastComment = max(t.index.LastComment, h.LastComment)
 			t.index.LatestTime = max(t.index.LatestTime, h.CreatedAt.Time().UnixMilli())
 			for _, d := range h.Displaces {
-				leaving[departure{Key: d.Key, Saved: d.Saved}] = d.Reason
+				leaving[displacement{Key: d.Key, Saved: d.Saved}] = d.Reason
 			}
 		}
 	}
@@ -123,13 +123,13 @@ func (t *txn) rebuild() error {
 	}
 	t.index.Skipped = len(files) - len(heads)
 	t.index.rewrite(slices.DeleteFunc(heads, func(h *head) bool {
-		reason, leaves := leaving[departure{Key: h.Key, Saved: h.Saved}]
+		reason, leaves := leaving[displacement{Key: h.Key, Saved: h.Saved}]
 		return leaves && t.moveToTrash(h.Key, reason) == nil
 	}))
 	return nil
 }
 
-func (t *txn) heads() ([]*head, error) {
+func (t *transaction) heads() ([]*head, error) {
 	heads, err := t.index.heads()
 	if err == nil {
 		return heads, nil
@@ -141,13 +141,13 @@ func (t *txn) heads() ([]*head, error) {
 }
 
 // existing returns the head of key, or nil. A damaged record has an empty head.
-func (t *txn) existing(key string) (*head, error) {
+func (t *transaction) existing(key string) (*head, error) {
 	h, err := readHead(t.recordPath(key))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case isDamaged(err):
-		t.doubtful = true
+		t.needsRebuild = true
 	case err != nil:
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (t *txn) existing(key string) (*head, error) {
 
 // overwrite puts the present version in the trash first, so that there is no
 // moment at which a kill leaves the key without a record.
-func (t *txn) overwrite(r *record) error {
+func (t *transaction) overwrite(r *record) error {
 	t.begin()
 	kept, err := t.copyToTrash(r.Key)
 	if err != nil {
@@ -170,7 +170,7 @@ func (t *txn) overwrite(r *record) error {
 	return err
 }
 
-func (t *txn) write(r *record) error {
+func (t *transaction) write(r *record) error {
 	data, err := r.encode()
 	if err != nil {
 		return err
@@ -189,7 +189,7 @@ func (t *txn) write(r *record) error {
 	return nil
 }
 
-func (t *txn) remove(key string, reason Reason) error {
+func (t *transaction) remove(key string, reason Reason) error {
 	t.begin()
 	if err := t.moveToTrash(key, reason); err != nil {
 		return err
