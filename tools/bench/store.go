@@ -39,6 +39,7 @@ func init() {
 	addGroup("store",
 		benchCase{"100 records", func(w *world) { storeCase(w, 100) }},
 		benchCase{"10,000 records", func(w *world) { storeCase(w, 10000) }},
+		benchCase{"1,000 records of 1 MiB", storeQueries},
 	)
 }
 
@@ -60,6 +61,20 @@ func storeCase(w *world, records int) {
 	storeOverMCP(w, scaled, listTarget)
 	storeOverHTTP(w)
 	storeFromTheShell(w)
+}
+
+// storeQueries uses phrases that no record has, so that none is spared by the limit on matches.
+func storeQueries(w *world) {
+	limits := handoff.Limits{ConversationBytes: mib, SummaryBytes: kib, TitleLength: kib, KeyLength: kib}
+	s, text := handoff.Open(filepath.Join(w.home, "state", "store"), limits, nil), storeText(mib)
+	for i := range 1000 {
+		request := storeRequest(fmt.Sprint("seed-", i), text)
+		request.NoRedact = true
+		_, err := s.Save(request)
+		w.must(err)
+	}
+	measureCommand(w, "store list --query", "no handoffs", "store", "list", "--query", "nowhere to be found")
+	measureCommand(w, "store list --query, too short to skip any record", "no handoffs", "store", "list", "--query", "zq")
 }
 
 func storeText(size int) string {

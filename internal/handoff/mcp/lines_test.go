@@ -28,6 +28,11 @@ func FuzzLine(f *testing.F) {
 	f.Add(`{"params" : { "arguments" : {"key":"a","max_messages":1e99}, "name":"handoff_load"},"jsonrpc":"2.0","id":"x","method":"tools/call"}`)
 	f.Add(`{"jsonrpc":"2.0","method":"tools/call","params":{"name":"handoff_clear","arguments":{"key":"a"}}}`)
 	f.Add(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"handoff_clear","arguments":{`)
+	f.Add(`[{"jsonrpc":"2.0","id":2,"method":"ping"},{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}},{"jsonrpc":"2.0","id":9,"result":{}}]`)
+	f.Add(strings.Repeat(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"handoff_list"}}`+"\n", 20))
+	f.Add(strings.Repeat(`[{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"handoff_list"}}]`+"\n", 20))
+	f.Add(`{"jsonrpc":"2.0","id":2,"method":"notifications/initialized"}`)
+	f.Add(`[{"jsonrpc":"2.0","id":2,"method":"subscriptions/listen","params":{}},{"jsonrpc":"2.0","id":3,"method":"nothing"}]`)
 	f.Fuzz(func(t *testing.T, line string) {
 		home := testhome.Set(t)
 		settings, _ := handoff.ReadSettings()
