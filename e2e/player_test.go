@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"takeover/e2e/rig"
+	"takeover/internal/agent/claude"
 	"takeover/internal/install"
 )
 
@@ -75,7 +76,7 @@ func underMemoryCap(w *rig.World, args ...string) *exec.Cmd {
 }
 
 func registered(event string) install.Hook {
-	for _, hook := range install.Hooks() {
+	for _, hook := range claude.Events() {
 		if hook.Event == event {
 			return hook
 		}

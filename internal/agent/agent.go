@@ -9,4 +9,5 @@ type Agent struct {
 	Title string // for people
 	Logs  Logs
 	Hooks Hooks
+	Setup Setup
 }

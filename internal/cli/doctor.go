@@ -7,6 +7,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
+	"takeover/internal/agent"
 	"takeover/internal/doctor"
 	"takeover/internal/install"
 	"takeover/internal/text"
@@ -14,12 +15,13 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	var asJSON bool
+	var name string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and name the fix for each problem",
-		Long: `Check what a session started in this folder would get. The installed hook is run
-for real, on a test handover in a scratch folder, so nothing of yours is marked
-read. The exit status is 1 if there is a problem.`,
+		Long: `Check what a session started in this folder would get, in each agent that is set
+up. The installed hook is run for real, on a test handover in a scratch folder,
+so nothing of yours is marked read. The exit status is 1 if there is a problem.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			dir, err := os.Getwd()
@@ -30,8 +32,16 @@ read. The exit status is 1 if there is a problem.`,
 			if err != nil {
 				return err
 			}
+			var only *agent.Agent
+			if name != "" {
+				named, err := agentNamed(name)
+				if err != nil {
+					return err
+				}
+				only = &named
+			}
 			done := a.showProgress("checking")
-			report := doctor.Run(dir, program, a.now())
+			report := doctor.Run(dir, program, only, a.now())
 			done()
 			if asJSON {
 				err = a.printJSON(report)
@@ -44,6 +54,7 @@ read. The exit status is 1 if there is a problem.`,
 			return err
 		},
 	}
+	addAgent(cmd, &name, "check only this agent")
 	addJSON(cmd, &asJSON)
 	return cmd
 }

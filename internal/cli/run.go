@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/config"
-	"takeover/internal/install"
 	"takeover/internal/supervisor"
 	"takeover/internal/supervisor/slack"
 )
@@ -92,7 +92,7 @@ func hookTrouble(args []string) string {
 	switch {
 	case supervisor.HasFlag(args, "--bare", "--safe-mode"):
 		return "--bare and --safe-mode switch hooks off"
-	case supervisor.HasFlag(args, "--settings", "--plugin-dir", "--plugin-url"), install.HooksActive("."):
+	case supervisor.HasFlag(args, "--settings", "--plugin-dir", "--plugin-url"), claude.New().Setup.Active("."):
 		return ""
 	}
 	return "the hooks are not installed, or are disabled; run takeover install"

@@ -1,72 +1,73 @@
 package doctor
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
 
 	"takeover/internal/install"
-	"takeover/internal/rehearsal"
 	"takeover/internal/text"
 )
 
-// checkDelivery runs the installed SessionStart hook on a made-up handover.
-func (r *Report) checkDelivery(inspection install.Inspection) {
+// startInput is as much as every agent's start hook needs.
+type startInput struct {
+	Session string `json:"session_id"`
+	Dir     string `json:"cwd"`
+}
+
+// checkDelivery runs the installed start hook on a made-up handover.
+func checkDelivery(i *install.Inspection) {
 	const check = "Delivery"
-	argv := append([]string{inspection.Start.Command}, inspection.Start.Args...)
-	if inspection.Start.Args == nil {
-		shell, err := findShell()
-		if err != nil {
-			r.add(check, install.Note, "not tried, as no shell was found", "run takeover doctor in Git Bash")
+	argv := i.Start.Words()
+	switch {
+	case i.Start.Args != nil:
+	case runtime.GOOS != "windows":
+		argv = []string{"/bin/sh", "-c", i.Start.Command}
+	case i.Start.Program() == "": // the plugin's launcher
+		if argv = []string{"sh", "-c", i.Start.Command}; !install.CanRun("sh") {
+			i.Add(check, install.Note, "run takeover doctor in Git Bash", "not tried, as no shell was found")
 			return
 		}
-		argv = []string{shell, "-c", inspection.Start.Command}
 	}
-	stage, err := rehearsal.New()
+	scratch, err := NewScratch()
 	if err != nil {
-		r.add(check, install.Note, "not tried: "+err.Error(), "set TMPDIR to a folder that you can write")
+		i.Add(check, install.Note, "set TMPDIR to a folder that you can write", "not tried: %v", err)
 		return
 	}
-	defer stage.Close()
-	stage.Env = append(stage.Env, "CLAUDE_PLUGIN_ROOT="+inspection.PluginRoot)
-
-	fix := "run takeover install"
-	if inspection.PluginRoot != "" {
-		fix = "put takeover on PATH, or run takeover install"
-	}
-	if err := deliver(stage, argv); err != nil {
-		r.add(check, install.Problem, "the SessionStart hook failed: "+err.Error(), fix)
+	defer scratch.Close()
+	scratch.Env = append(scratch.Env, i.StartEnv...)
+	if err := deliver(scratch, argv); err != nil {
+		i.Add(check, install.Problem, i.Repair, "the start hook failed: %v", err)
 		return
 	}
-	r.add(check, install.OK, "the hook delivered a test handover and marked it read", "")
+	i.Add(check, install.OK, "", "the hook delivered a test handover and marked it read")
 }
 
-func findShell() (string, error) {
-	if runtime.GOOS == "windows" {
-		return exec.LookPath("sh")
-	}
-	return "/bin/sh", nil
-}
-
-func deliver(stage *rehearsal.Stage, argv []string) error {
+func deliver(scratch *Scratch, argv []string) error {
 	const file, phrase = "HANDOVER.md", "This entry tests the delivery."
 	entry := fmt.Sprintf("---\ncreated: %s\nread: false\n---\n# Session Handover\n\n## Session Summary\n\n%s\n", time.Now().Format(time.RFC3339), phrase)
-	if err := stage.WriteFile(file, entry); err != nil {
+	if err := scratch.WriteFile(file, entry); err != nil {
 		return err
 	}
-	answer, err := stage.Hook(rehearsal.Event{Name: "SessionStart", Source: "startup", Session: "00000000-0000-4000-8000-000000000000"}, argv...)
+	input, err := json.Marshal(startInput{"00000000-0000-4000-8000-000000000000", scratch.Project})
 	if err != nil {
 		return err
 	}
-	if !strings.Contains(answer.ForModel.Context, phrase) {
-		return errors.New(strings.TrimSpace("it delivered nothing. " + text.OneLine(answer.ForPerson)))
+	answer, err := scratch.Run(input, argv...)
+	switch {
+	case err != nil:
+		return err
+	case !strings.Contains(answer, phrase):
+		return errors.New(strings.TrimSpace("it delivered nothing. " + text.Clip(text.OneLine(answer), quoteUnits)))
+	case !strings.HasPrefix(answer, "{"): // a shell's greeting, say, which makes a client drop the rest
+		return fmt.Errorf("its output is not hook JSON: %s", text.Clip(text.OneLine(answer), quoteUnits))
 	}
-	if after, err := os.ReadFile(filepath.Join(stage.Project, file)); err != nil || !strings.Contains(string(after), "read: true") {
+	if after, err := os.ReadFile(filepath.Join(scratch.Project, file)); err != nil || !strings.Contains(string(after), "read: true") {
 		return errors.New("it did not mark the handover read")
 	}
 	return nil

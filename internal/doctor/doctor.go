@@ -12,6 +12,8 @@ import (
 	"slices"
 	"time"
 
+	"takeover/internal/agent"
+	"takeover/internal/agent/agents"
 	"takeover/internal/config"
 	"takeover/internal/failures"
 	"takeover/internal/install"
@@ -31,21 +33,42 @@ type Report struct {
 	Findings []install.Finding `json:"findings"`
 }
 
-// Run checks what a session started in dir would get. program is the running binary.
-func Run(dir, program string, now time.Time) Report {
+// Run checks what a session started in dir would get: in one agent if only is given, and
+// otherwise in each that is set up. program is the running binary.
+func Run(dir, program string, only *agent.Agent, now time.Time) Report {
 	var r Report
-	inspection := install.Inspect(dir, program)
-	for _, finding := range inspection.Findings {
-		r.add(finding.Check, finding.Status, finding.Detail, finding.Fix)
-	}
-	if inspection.Start.Command != "" {
-		r.checkDelivery(inspection)
+	if only != nil {
+		r.checkAgent(*only, only.Setup.Inspect(dir, program))
+	} else {
+		r.checkAgents(dir, program)
 	}
 	r.checkState()
 	r.checkConfig()
 	r.checkHandovers(dir)
 	r.checkFailures(now)
 	return r
+}
+
+// checkAgents finds no fault with an agent that is not set up, unless none is.
+func (r *Report) checkAgents(dir, program string) {
+	for _, a := range agents.All() {
+		inspection := a.Setup.Inspect(dir, program)
+		if !inspection.Absent || a.Name == agents.Default().Name && len(agents.Active(dir)) == 0 {
+			r.checkAgent(a, inspection)
+		}
+	}
+}
+
+func (r *Report) checkAgent(a agent.Agent, inspection install.Inspection) {
+	if inspection.Start.Command != "" {
+		checkDelivery(&inspection)
+	}
+	for _, finding := range inspection.Findings {
+		if a.Name != agents.Default().Name {
+			finding.Check = a.Title + ": " + finding.Check
+		}
+		r.add(finding.Check, finding.Status, finding.Detail, finding.Fix)
+	}
 }
 
 func (r *Report) add(check string, status install.Status, detail, fix string) {

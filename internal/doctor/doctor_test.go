@@ -21,7 +21,7 @@ func scratchHome(t *testing.T) string {
 
 func wantFinding(t *testing.T, home, check string, status install.Status, detail string) {
 	t.Helper()
-	findings := Run(home, "takeover", time.Now()).Findings
+	findings := Run(home, "takeover", nil, time.Now()).Findings
 	for _, finding := range findings {
 		if finding.Check == check && finding.Status == status && strings.Contains(finding.Detail, detail) {
 			return

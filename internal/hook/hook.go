@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/config"
 	"takeover/internal/events"
 	"takeover/internal/failures"
-	"takeover/internal/install"
 	"takeover/internal/project"
 	"takeover/internal/session"
 )
@@ -57,7 +57,7 @@ func Run(stdin io.Reader, stdout io.Writer, options Options, now time.Time) erro
 	}
 	c := &call{in: in, now: now, process: session.Client()}
 	c.in.PID, c.in.Headless = c.process.PID, strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-")
-	if options.Plugin && install.HooksInSettings(c.launchDir(), in.Event) {
+	if options.Plugin && claude.HooksInSettings(c.launchDir(), in.Event) {
 		return nil
 	}
 	if err == nil && in.Event == "" {

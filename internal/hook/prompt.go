@@ -3,6 +3,7 @@ package hook
 import (
 	"strings"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/install"
 	"takeover/internal/project"
 	"takeover/internal/session"
@@ -65,7 +66,7 @@ func (c *call) ownCommand() (command, argument string) {
 	}
 	words := append(strings.Fields(text.Clip(line, 200)), "", "")
 	command = strings.TrimPrefix(words[0], install.Name+":")
-	if command != handoverCommand && command != takeoverCommand || !install.CommandIsOurs(c.launchDir(), words[0]) {
+	if command != handoverCommand && command != takeoverCommand || !claude.CommandIsOurs(c.launchDir(), words[0]) {
 		return "", ""
 	}
 	return command, words[1]

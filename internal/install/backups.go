@@ -23,12 +23,12 @@ type backups struct {
 }
 
 type backup struct {
-	target
+	Target
 	Copy string `json:"copy,omitempty"` // empty if install created the file
 }
 
-// target is a file as one scope changes it. Scopes share .claude.json.
-type target struct {
+// Target is a file as one scope changes it. Scopes may share a file.
+type Target struct {
 	Path    string `json:"path"`
 	Project string `json:"project,omitempty"`
 }
@@ -41,7 +41,7 @@ func openBackups() (*backups, error) {
 		return nil, err
 	}
 	b := &backups{dir: dir}
-	if data, err := readFile(b.index()); err != nil || json.Unmarshal(data, b) != nil {
+	if data, err := ReadFile(b.index()); err != nil || json.Unmarshal(data, b) != nil {
 		b = &backups{dir: dir}
 	}
 	if b.Version > backupsVersion {
@@ -53,22 +53,22 @@ func openBackups() (*backups, error) {
 
 func (b *backups) index() string { return filepath.Join(b.dir, "index.json") }
 
-func (b *backups) find(t target) int {
-	return slices.IndexFunc(b.Files, func(entry backup) bool { return entry.target == t })
+func (b *backups) find(t Target) int {
+	return slices.IndexFunc(b.Files, func(entry backup) bool { return entry.Target == t })
 }
 
 // original returns nil if the file did not exist, or has no backup.
-func (b *backups) original(t target) []byte {
+func (b *backups) original(t Target) []byte {
 	at := b.find(t)
 	if at < 0 || b.Files[at].Copy == "" {
 		return nil
 	}
-	data, _ := readFile(filepath.Join(b.dir, b.Files[at].Copy))
+	data, _ := ReadFile(filepath.Join(b.dir, b.Files[at].Copy))
 	return data
 }
 
-func (b *backups) keep(t target, data []byte) error {
-	entry := backup{target: t}
+func (b *backups) keep(t Target, data []byte) error {
+	entry := backup{Target: t}
 	if data != nil {
 		sum := sha256.Sum256([]byte(t.Path + "\x00" + t.Project))
 		entry.Copy = fmt.Sprintf("%x-%s", sum[:4], strings.TrimPrefix(filepath.Base(t.Path), "."))
@@ -76,11 +76,11 @@ func (b *backups) keep(t target, data []byte) error {
 			return err
 		}
 	}
-	b.Files = append(slices.DeleteFunc(b.Files, func(old backup) bool { return old.target == t }), entry)
+	b.Files = append(slices.DeleteFunc(b.Files, func(old backup) bool { return old.Target == t }), entry)
 	return b.save()
 }
 
-func (b *backups) drop(t target) error {
+func (b *backups) drop(t Target) error {
 	at := b.find(t)
 	if at < 0 {
 		return nil
@@ -101,12 +101,12 @@ func (b *backups) save() error {
 }
 
 // projects lists those that install --project has been run in.
-func (b *backups) projects() []scope {
-	var scopes []scope
+func (b *backups) projects() []string {
+	var roots []string
 	for _, entry := range b.Files {
-		if s := projectScope(entry.Project); entry.Project != "" && !slices.Contains(scopes, s) {
-			scopes = append(scopes, s)
+		if entry.Project != "" && !slices.Contains(roots, entry.Project) {
+			roots = append(roots, entry.Project)
 		}
 	}
-	return scopes
+	return roots
 }

@@ -12,60 +12,43 @@ import (
 
 const versionWait = 10 * time.Second
 
-type version [3]int
+// Version is a client's.
+type Version [3]int
 
-func (v version) String() string { return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2]) }
+func (v Version) String() string { return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2]) }
 
-func (v version) atLeast(other version) bool { return slices.Compare(v[:], other[:]) >= 0 }
+// AtLeast reports whether v is other, or later.
+func (v Version) AtLeast(other Version) bool { return slices.Compare(v[:], other[:]) >= 0 }
 
-// client is the Claude Code on PATH.
-type client struct {
-	version version
-	unknown error // why there is no version
+// Client is an agent's program on PATH.
+type Client struct {
+	Version Version
+	Unknown error // why there is no version
 }
 
-func findClient() client {
+// FindClient asks a program for its version.
+func FindClient(program string) Client {
 	ctx, cancel := context.WithTimeout(context.Background(), versionWait)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "claude", "--version")
+	cmd := exec.CommandContext(ctx, program, "--version")
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return client{unknown: errors.New("claude is not on PATH")}
+		return Client{Unknown: fmt.Errorf("%s is not on PATH", program)}
 	case ctx.Err() != nil:
-		return client{unknown: fmt.Errorf("claude --version gave no answer in %s", versionWait)}
+		return Client{Unknown: fmt.Errorf("%s --version gave no answer in %s", program, versionWait)}
 	case err != nil:
-		return client{unknown: fmt.Errorf("claude --version failed: %w", err)}
+		return Client{Unknown: fmt.Errorf("%s --version failed: %w", program, err)}
 	}
-	return parseClient(string(out))
-}
-
-// parseClient skips what a wrapper or a version manager prints first.
-func parseClient(output string) client {
-	for _, line := range slices.Backward(strings.Split(output, "\n")) {
-		var v version
-		if _, err := fmt.Sscanf(line, "%d.%d.%d", &v[0], &v[1], &v[2]); err == nil {
-			return client{version: v}
+	// A wrapper or a version manager may print something first.
+	for _, line := range slices.Backward(strings.Split(string(out), "\n")) {
+		for word := range strings.FieldsSeq(line) {
+			var v Version
+			if _, err := fmt.Sscanf(word, "%d.%d.%d", &v[0], &v[1], &v[2]); err == nil {
+				return Client{Version: v}
+			}
 		}
 	}
-	return client{unknown: errors.New("claude --version printed no version")}
-}
-
-// knows takes a client that was not found for a current one: it is yet to be
-// installed, or comes with an editor that keeps it up to date.
-func (c client) knows(h Hook) bool { return c.unknown != nil || c.version.atLeast(h.since) }
-
-// runsWithoutShell is false when in doubt, since the shell form works in every version.
-func (c client) runsWithoutShell() bool { return c.version.atLeast(version{2, 1, 139}) }
-
-// lacks names the events that the client is too old for.
-func (c client) lacks() []string {
-	var events []string
-	for _, h := range Hooks() {
-		if !c.knows(h) {
-			events = append(events, h.Event)
-		}
-	}
-	return events
+	return Client{Unknown: fmt.Errorf("%s --version printed no version", program)}
 }

@@ -13,45 +13,37 @@ import (
 )
 
 const (
-	// maxFileBytes is far above any settings file, and above a .claude.json grown for years.
-	maxFileBytes = 256 << 20
-	lockWait     = 15 * time.Second
-	// staleLock is the age at which Claude Code itself takes a lock for abandoned.
-	staleLock = 10 * time.Second
+	// MaxFileBytes is far above any settings file, even one that a client has grown for years.
+	MaxFileBytes = 256 << 20
+	// LockWait is how long an edit waits for another.
+	LockWait = 15 * time.Second
 )
 
-// readFile returns nil for a file that does not exist, and never for one that does.
-func readFile(path string) ([]byte, error) {
-	data, err := safefile.ReadLimited(path, maxFileBytes)
+// ReadFile returns nil for a file that does not exist, and never for one that does.
+func ReadFile(path string) ([]byte, error) {
+	data, err := safefile.ReadLimited(path, MaxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	return data, err
 }
 
-func parseFile(path string, data []byte) (*jsonedit.Document, error) {
+// ReadJSON reads a file that holds one object. A missing one is empty.
+func ReadJSON(path string) (jsonedit.Node, error) {
+	data, err := ReadFile(path)
+	if err != nil {
+		return jsonedit.Node{}, err
+	}
 	doc, err := jsonedit.Parse(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return doc, nil
-}
-
-func readJSON(path string) (jsonedit.Node, error) {
-	data, err := readFile(path)
-	if err != nil {
-		return jsonedit.Node{}, err
-	}
-	doc, err := parseFile(path, data)
-	if err != nil {
-		return jsonedit.Node{}, err
+		return jsonedit.Node{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return doc.Root(), nil
 }
 
-// peek reads a file as Claude Code does: a broken one counts for nothing.
-func peek(path string) jsonedit.Node {
-	root, _ := readJSON(path)
+// Peek reads a file as the clients do: a broken one counts for nothing.
+func Peek(path string) jsonedit.Node {
+	root, _ := ReadJSON(path)
 	return root
 }
 
@@ -66,6 +58,12 @@ func writeFile(path string, data []byte) error {
 	return safefile.Replace(path, data, safefile.PrivateFile)
 }
 
+// Exists reports whether anything has that name.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 func isSymlink(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
@@ -77,21 +75,4 @@ func removeIfEmpty(dirs ...string) {
 			_ = os.Remove(dir) // fails unless empty
 		}
 	}
-}
-
-// lockLikeClaude takes the lock under which running sessions rewrite .claude.json: a folder beside it.
-func lockLikeClaude(path string) (unlock func(), err error) {
-	lock := path + ".lock"
-	if err := os.MkdirAll(filepath.Dir(path), safefile.PrivateDir); err != nil {
-		return nil, err
-	}
-	for deadline := time.Now().Add(lockWait); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if err := os.Mkdir(lock, safefile.PrivateDir); !errors.Is(err, fs.ErrExist) {
-			return func() { _ = os.Remove(lock) }, err
-		}
-		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()).Abs() > staleLock {
-			_ = os.Remove(lock)
-		}
-	}
-	return nil, fmt.Errorf("%s is %w; try again", path, safefile.ErrLocked)
 }

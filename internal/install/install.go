@@ -1,13 +1,15 @@
-// Package install sets takeover up in Claude Code, takes it out again, and
-// checks the result. It changes only its own entries in other programs' files.
+// Package install edits other programs' files on an agent's behalf: it takes the
+// steps of a plan, all or none, and changes only takeover's own entries. It also
+// has what the agents' set-ups share. Each agent's folder says what goes where.
+//
+// backups/ in the state folder keeps each file as it was before, listed in index.json as
+// {"version": 1, "files": [{"path": "…", "project": "…", "copy": "…"}]}.
 package install
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
+	"slices"
 
-	"takeover/internal/repo"
 	"takeover/internal/safefile"
 )
 
@@ -15,9 +17,11 @@ import (
 type Options struct {
 	Program    string // the binary that hooks will run
 	ProjectDir string // a folder in the project, or empty for the user's settings
-	Desktop    bool   // register the MCP server with Claude Desktop too
+	Desktop    bool   // register the MCP server with the agent's desktop program too
 	Everywhere bool   // uninstall from every project too
 	DryRun     bool
+	// Variables are those that the MCP server reads, for a client that passes on only the ones named.
+	Variables []string
 }
 
 // Action is what happened to a file.
@@ -48,68 +52,68 @@ type Report struct {
 
 // Changed reports whether any file differs from before.
 func (r Report) Changed() bool {
-	for _, change := range r.Changes {
-		if change.Action != Unchanged {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Changes, func(change Change) bool { return change.Action != Unchanged })
 }
 
-// Install sets takeover up, or brings an earlier set-up up to date.
-func Install(o Options) (Report, error) {
+// Plan collects the steps of one install or uninstall.
+type Plan struct {
+	Options
+	Report Report
+	// Project is the root of the one being set up. Another's files are reported only if they change.
+	Project string
+	// Then runs once the steps have been taken.
+	Then func()
+
+	kept    *backups
+	steps   []Step
+	vacated []string
+}
+
+// Note adds a line to the report.
+func (p *Plan) Note(format string, args ...any) {
+	p.Report.Notes = append(p.Report.Notes, fmt.Sprintf(format, args...))
+}
+
+// Add adds a step.
+func (p *Plan) Add(step Step) { p.steps = append(p.steps, step) }
+
+// Undo adds the reverse of a step.
+func (p *Plan) Undo(step Step) {
+	step.Undo, step.Text = true, nil
+	p.Add(step)
+}
+
+// Vacate has these folders deleted, in order, if the steps leave them empty.
+func (p *Plan) Vacate(dirs ...string) { p.vacated = append(p.vacated, dirs...) }
+
+// Projects lists the roots of those that have an install of their own.
+func (p *Plan) Projects() []string { return p.kept.projects() }
+
+// Seniority is lower for the install that changed a file first, and -1 for one that did not.
+func (p *Plan) Seniority(t Target) int { return p.kept.find(t) }
+
+// Install carries out the plan that build makes, which sets takeover up or brings a set-up up to date.
+func Install(o Options, build func(*Plan) error) (Report, error) {
 	if err := checkProgram(o.Program); err != nil {
 		return Report{}, err
 	}
-	report, err := execute(o, (*plan).install)
-	if err == nil && o.ProjectDir != "" && !o.DryRun {
-		if err := keepOutOfGit(projectRoot(o.ProjectDir), report.Changes); err != nil {
-			report.Notes = append(report.Notes, fmt.Sprintf("Keep .claude/settings.local.json out of git yourself: %v.", err))
-		}
-	}
-	return report, err
+	return execute(o, build)
 }
 
-// keepOutOfGit hides a project's new files from git: they work only with this machine's binary.
-func keepOutOfGit(root string, changes []Change) error {
-	var names []string
-	for _, change := range changes {
-		name, err := filepath.Rel(root, change.Path)
-		if err == nil && change.Action == Added && strings.HasPrefix(filepath.ToSlash(name), ".claude/") {
-			names = append(names, filepath.ToSlash(name))
-		}
-	}
-	found, err := repo.Find(root)
-	if err != nil || len(names) == 0 {
-		return err
-	}
-	return found.Exclude(names...)
-}
+// Uninstall carries out the plan that build makes, which removes what Install added.
+func Uninstall(o Options, build func(*Plan) error) (Report, error) { return execute(o, build) }
 
-// Uninstall removes what Install added. Handovers and handoffs stay.
-func Uninstall(o Options) (Report, error) {
-	return execute(o, (*plan).uninstall)
-}
-
-func execute(o Options, build func(*plan) error) (Report, error) {
-	s, err := chooseScope(o.ProjectDir)
-	if err != nil {
-		return Report{}, err
-	}
+func execute(o Options, build func(*Plan) error) (Report, error) {
 	kept, err := openBackups()
 	if err != nil {
 		return Report{}, err
 	}
-	stateFile, err := claudeStateFile()
-	if err != nil {
-		return Report{}, err
-	}
-	p := &plan{Options: o, scope: s, kept: kept, stateFile: stateFile, state: peek(stateFile), report: Report{Changes: []Change{}}}
+	p := &Plan{Options: o, kept: kept, Report: Report{Changes: []Change{}}}
 	if err := build(p); err != nil {
 		return Report{}, err
 	}
 	// Every step is tried before any is taken, so one broken file stops them all.
-	var pending []step
+	var pending []Step
 	for _, step := range p.steps {
 		if err := step.prepare(kept); err != nil {
 			return Report{}, fmt.Errorf("%w; nothing was changed", err)
@@ -118,19 +122,23 @@ func execute(o Options, build func(*plan) error) (Report, error) {
 		if action != Unchanged {
 			pending = append(pending, step)
 		}
-		if action != Unchanged || !step.undo && step.Project == s.project {
-			p.report.Changes = append(p.report.Changes, Change{action, step.what, step.Path})
+		if action != Unchanged || !step.Undo && step.Project == p.Project {
+			p.Report.Changes = append(p.Report.Changes, Change{action, step.What, step.Path})
 		}
 	}
-	if !o.DryRun && len(pending) > 0 {
-		p.report.Backups, err = apply(kept.dir, pending)
-		removeIfEmpty(p.vacated...)
+	if o.DryRun || len(pending) == 0 {
+		return p.Report, nil
 	}
-	return p.report, err
+	p.Report.Backups, err = apply(kept.dir, pending)
+	removeIfEmpty(p.vacated...)
+	if err == nil && p.Then != nil {
+		p.Then()
+	}
+	return p.Report, err
 }
 
-func apply(backupDir string, steps []step) (copiedTo string, err error) {
-	unlock, err := safefile.Lock(backupDir, lockWait)
+func apply(backupDir string, steps []Step) (copiedTo string, err error) {
+	unlock, err := safefile.Lock(backupDir, LockWait)
 	if err != nil {
 		return "", fmt.Errorf("cannot keep backups: %w; set TAKEOVER_HOME to a folder that you can write", err)
 	}
@@ -143,7 +151,7 @@ func apply(backupDir string, steps []step) (copiedTo string, err error) {
 		if err := step.apply(kept); err != nil {
 			return "", fmt.Errorf("%w; put that right and run the command again", err)
 		}
-		if kept.original(step.target) != nil {
+		if kept.original(step.Target) != nil {
 			copiedTo = backupDir
 		}
 	}

@@ -25,7 +25,7 @@ func Program() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if called, err := exec.LookPath(os.Args[0]); err == nil && isTakeover(called) && sameFile(called, self) {
+	if called, err := exec.LookPath(os.Args[0]); err == nil && isTakeover(called) && SameFile(called, self) {
 		if self, err = filepath.Abs(called); err != nil {
 			return "", err
 		}
@@ -38,9 +38,15 @@ func checkProgram(program string) error {
 		return errors.New("go run deletes its binary, so hooks cannot use it; run ./install.sh or go install ./cmd/takeover")
 	}
 	if !isTakeover(program) {
-		return fmt.Errorf("%s must be called %s, as Claude is told to run it by that name; rename it", program, Name)
+		return fmt.Errorf("%s must be called %s, as the model is told to run it by that name; rename it", program, Name)
 	}
 	return nil
+}
+
+// CanRun reports whether a program named in settings is there.
+func CanRun(program string) bool {
+	_, err := locate(program)
+	return err == nil
 }
 
 // locate finds the file behind a program named in settings.
@@ -54,7 +60,8 @@ func locate(program string) (string, error) {
 	return exec.LookPath(os.ExpandEnv(program))
 }
 
-func sameFile(a, b string) bool {
+// SameFile reports whether two paths lead to one file.
+func SameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)

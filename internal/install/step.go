@@ -3,93 +3,120 @@ package install
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 
 	"takeover/internal/install/jsonedit"
 )
 
-// part is what takeover keeps in a JSON file. original is that file before the first install.
-type part interface {
-	present(root jsonedit.Node) bool
-	add(root, original jsonedit.Node) error
-	remove(root, original jsonedit.Node)
+// What the steps are called in a report.
+const (
+	WhatHooks  = "hooks"
+	WhatServer = "MCP server"
+)
+
+// Step brings one file to what it should be. In both directions nil means no file.
+type Step struct {
+	Target
+	What string
+	Part Part   // nil for a file that is wholly ours
+	Text []byte // the content of such a file
+	Undo bool
+	// Lock takes the lock under which the file's owner rewrites it, if it has one.
+	Lock func(path string) (unlock func(), err error)
+
+	before []byte
+	edit   Edit // set by prepare
 }
 
-// step brings one file to what it should be. In both directions nil means no file.
-type step struct {
-	target
-	what string
-	part part   // nil for a file that is wholly ours
-	text []byte // the content of such a file
-	undo bool
-	edit edit // set by prepare
+// Part is what takeover keeps in someone else's file. It works out that file with the part added,
+// or removed if undo is set. original is the file before the first install.
+type Part func(before, original []byte, undo bool) (Edit, error)
+
+// Edit is the outcome of a step, worked out but not yet written.
+type Edit struct {
+	After   []byte
+	Present bool // takeover was in the file already
+	Hollow  bool // After holds nothing, and neither did the original
 }
 
-// edit is the outcome of a step, worked out but not yet written.
-type edit struct {
-	before, after []byte
-	present       bool // whether before has takeover in it
+// Entries is takeover's part of a JSON file.
+type Entries interface {
+	Present(root jsonedit.Node) bool
+	Add(root, original jsonedit.Node) error
+	Remove(root, original jsonedit.Node)
 }
 
-// rewrite works out the new content of the step's file.
-func (s step) rewrite(before, original []byte) (edit, error) {
-	if s.part == nil {
-		return edit{before, s.text, before != nil}, nil
+// JSON returns the Part that keeps entries in a JSON file.
+func JSON(entries Entries) Part {
+	return func(before, original []byte, undo bool) (Edit, error) {
+		doc, err := jsonedit.Parse(before)
+		if err != nil {
+			return Edit{}, err
+		}
+		e := Edit{Present: entries.Present(doc.Root())}
+		unchanged, err := doc.Bytes()
+		if err != nil {
+			return Edit{}, err
+		}
+		var originalRoot jsonedit.Node
+		if originalDoc, err := jsonedit.Parse(original); err == nil {
+			originalRoot = originalDoc.Root()
+		}
+		if undo {
+			entries.Remove(doc.Root(), originalRoot)
+		} else if err := entries.Add(doc.Root(), originalRoot); err != nil {
+			return Edit{}, err
+		}
+		if e.After, err = doc.Bytes(); bytes.Equal(e.After, unchanged) {
+			e.After = before
+		} else {
+			e.Hollow = doc.Root().IsEmpty() && originalRoot.IsEmpty()
+		}
+		return e, err
 	}
-	doc, err := parseFile(s.Path, before)
+}
+
+// Rewrite works out the new content of the step's file.
+func (s Step) Rewrite(before, original []byte) (Edit, error) {
+	if s.Part == nil {
+		return Edit{After: s.Text, Present: before != nil}, nil
+	}
+	e, err := s.Part(before, original, s.Undo)
 	if err != nil {
-		return edit{}, err
+		return Edit{}, fmt.Errorf("%s: %w", s.Path, err)
 	}
-	e := edit{before: before, present: s.part.present(doc.Root())}
-	unchanged, err := doc.Bytes()
-	if err != nil {
-		return edit{}, err
+	if e.Hollow && (original != nil || !isSymlink(s.Path)) {
+		e.After = original // {}, a blank file or none
 	}
-	var originalRoot jsonedit.Node
-	if originalDoc, err := jsonedit.Parse(original); err == nil {
-		originalRoot = originalDoc.Root()
-	}
-	if s.undo {
-		s.part.remove(doc.Root(), originalRoot)
-	} else if err := s.part.add(doc.Root(), originalRoot); err != nil {
-		return edit{}, fmt.Errorf("%s: %w", s.Path, err)
-	}
-	e.after, err = doc.Bytes()
-	switch {
-	case bytes.Equal(e.after, unchanged):
-		e.after = before
-	case doc.Root().IsEmpty() && originalRoot.IsEmpty() && (original != nil || !isSymlink(s.Path)):
-		e.after = original // {}, a blank file or none
-	}
-	return e, err
+	return e, nil
 }
 
 // prepare reads the file and works out its edit. It does the work again only if
 // the file has changed since the last call, so what another program wrote is kept.
-func (s *step) prepare(kept *backups) error {
-	before, err := readFile(s.Path)
-	if err != nil || len(before) > 0 && bytes.Equal(before, s.edit.before) {
+func (s *Step) prepare(kept *backups) error {
+	before, err := ReadFile(s.Path)
+	if err != nil || len(before) > 0 && bytes.Equal(before, s.before) {
 		return err
 	}
-	s.edit, err = s.rewrite(before, kept.original(s.target))
+	s.before = before
+	s.edit, err = s.Rewrite(before, kept.original(s.Target))
 	return err
 }
 
-func (s step) action() Action {
+func (s Step) action() Action {
 	switch {
-	case bytes.Equal(s.edit.before, s.edit.after):
+	case bytes.Equal(s.before, s.edit.After):
 		return Unchanged
-	case s.undo:
+	case s.Undo:
 		return Removed
-	case !s.edit.present:
+	case !s.edit.Present:
 		return Added
 	}
 	return Updated
 }
 
-func (s step) apply(kept *backups) error {
-	if filepath.Base(s.Path) == ".claude.json" {
-		unlock, err := lockLikeClaude(s.Path)
+func (s Step) apply(kept *backups) error {
+	if s.Lock != nil {
+		unlock, err := s.Lock(s.Path)
 		if err != nil {
 			return err
 		}
@@ -99,13 +126,13 @@ func (s step) apply(kept *backups) error {
 		return err
 	}
 	// An upgrade keeps the first backup: that is the one without us in it.
-	if s.part != nil && !s.undo && (kept.find(s.target) < 0 || !s.edit.present) {
-		if err := kept.keep(s.target, s.edit.before); err != nil {
+	if s.Part != nil && !s.Undo && (kept.find(s.Target) < 0 || !s.edit.Present) {
+		if err := kept.keep(s.Target, s.before); err != nil {
 			return err
 		}
 	}
-	if err := writeFile(s.Path, s.edit.after); err != nil || !s.undo {
+	if err := writeFile(s.Path, s.edit.After); err != nil || !s.Undo {
 		return err
 	}
-	return kept.drop(s.target)
+	return kept.drop(s.Target)
 }

@@ -27,7 +27,7 @@ func Set(t testing.TB) string {
 	t.Helper()
 	for _, pair := range os.Environ() {
 		name, _, _ := strings.Cut(pair, "=")
-		for _, prefix := range []string{"CLAUDE", "ANTHROPIC_", "TAKEOVER_", "HANDOFF_", "SLACK_", "XDG_", "GIT_"} {
+		for _, prefix := range []string{"CLAUDE", "ANTHROPIC_", "CODEX_", "COPILOT_", "TAKEOVER_", "HANDOFF_", "SLACK_", "XDG_", "GIT_"} {
 			if strings.HasPrefix(name, prefix) {
 				t.Setenv(name, "") // registers the restore
 				_ = os.Unsetenv(name)

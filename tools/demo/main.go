@@ -13,8 +13,7 @@ import (
 
 	"golang.org/x/term"
 
-	"takeover/internal/install"
-	"takeover/internal/rehearsal"
+	"takeover/internal/agent/claude"
 	"takeover/internal/transcript/transcripttest"
 )
 
@@ -38,7 +37,7 @@ func main() {
 // demo stops at its first error: every later step does nothing.
 type demo struct {
 	*screen
-	stage   *rehearsal.Stage
+	stage   stage
 	program string
 	session string
 	log     *transcripttest.Log
@@ -52,12 +51,11 @@ func run(program string, out *screen) error {
 	if program, err = exec.LookPath(program); err != nil {
 		return err
 	}
-	stage, err := rehearsal.New()
+	stage, err := newStage()
 	if err != nil {
 		return err
 	}
 	defer stage.Close()
-	stage.Env = append(stage.Env, "HOME="+stage.Root, "USERPROFILE="+stage.Root, "XDG_CONFIG_HOME="+stage.Root)
 	d := &demo{screen: out, stage: stage, program: program}
 	d.play()
 	return d.err
@@ -70,10 +68,10 @@ func (d *demo) check(err error) {
 }
 
 // hook sends an event to the subcommand that install registers for it, and shows what the person would see.
-func (d *demo) hook(event rehearsal.Event) (forModel string) {
+func (d *demo) hook(event hookEvent) (forModel string) {
 	event.Session = d.session
 	d.saveTranscript()
-	for _, h := range install.Hooks() {
+	for _, h := range claude.Events() {
 		if h.Event != event.Name || d.err != nil {
 			continue
 		}
@@ -100,7 +98,7 @@ func (d *demo) saveTranscript() {
 // start begins a conversation, which must be given something if expectDelivery is set.
 func (d *demo) start(session, source string, expectDelivery bool) (forModel string) {
 	d.session, d.log = session, new(transcripttest.Log)
-	forModel = d.hook(rehearsal.Event{Name: "SessionStart", Source: source})
+	forModel = d.hook(hookEvent{Name: "SessionStart", Source: source})
 	if expectDelivery && forModel == "" {
 		d.check(fmt.Errorf("nothing was delivered at %s", source))
 	}
@@ -109,7 +107,7 @@ func (d *demo) start(session, source string, expectDelivery bool) (forModel stri
 
 func (d *demo) prompt(text string) {
 	d.typed("❯", text)
-	d.hook(rehearsal.Event{Name: "UserPromptSubmit", Prompt: text})
+	d.hook(hookEvent{Name: "UserPromptSubmit", Prompt: text})
 	if name, ok := strings.CutPrefix(text, "/"); ok {
 		d.log.Slash(name, "")
 	} else {
@@ -124,7 +122,7 @@ func (d *demo) reply(text string) {
 	}
 	d.claude(first)
 	d.log.Reply(text)
-	d.hook(rehearsal.Event{Name: "Stop", Reply: text})
+	d.hook(hookEvent{Name: "Stop", Reply: text})
 }
 
 func (d *demo) shell(args ...string) {

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"takeover/internal/rehearsal"
 )
 
 //go:embed sample/handover.md
@@ -36,7 +34,7 @@ func (d *demo) handOver() {
 
 	d.heading("2. You type /clear, and the new conversation knows")
 	d.typed("❯", "/clear")
-	d.hook(rehearsal.Event{Name: "SessionEnd", Reason: "clear"})
+	d.hook(hookEvent{Name: "SessionEnd", Reason: "clear"})
 	d.quote("What Claude gets", d.start("22222222-2222-4222-8222-222222222222", "clear", true))
 	saved, err := os.ReadFile(filepath.Join(d.stage.Project, "HANDOVER.md"))
 	d.check(err)
@@ -52,8 +50,8 @@ func (d *demo) hitTheLimit() {
 	d.claude("Bash(go test ./...)  failed")
 	d.claude(limit)
 	d.log.Edit("export.go").Bash("go test ./...", 1, failingTest).APIError(limit)
-	d.hook(rehearsal.Event{Name: "StopFailure", Error: "rate_limit"})
-	d.hook(rehearsal.Event{Name: "SessionEnd", Reason: "other"})
+	d.hook(hookEvent{Name: "StopFailure", Error: "rate_limit"})
+	d.hook(hookEvent{Name: "SessionEnd", Reason: "other"})
 
 	d.aside("\nLater, in a new terminal:")
 	d.typed("$", "claude")

@@ -11,9 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/install"
+	"takeover/templates"
 )
 
 const (
@@ -77,12 +78,12 @@ func generate(launchScript string) map[string]string {
 		launchFile:                      launchScript,
 		pluginDir + "/hooks/hooks.json": toJSON(map[string]map[string][]install.Group{"hooks": hooks()}),
 		pluginDir + "/.mcp.json": toJSON(map[string]map[string]install.Server{
-			"mcpServers": {install.Name: {Command: "sh", Args: []string{launcher, install.PluginServerCommand}}},
+			"mcpServers": {install.Name: {Command: "sh", Args: []string{launcher, claude.PluginServerCommand}}},
 		}),
 	}
 	// Only a skill with a name answers to /handover. A plugin's command would be /takeover:handover alone.
-	for _, command := range install.Commands() {
-		files[pluginDir+"/skills/"+command.Name+"/SKILL.md"] = strings.Replace(command.Text, "\n", "\nname: "+command.Name+"\n", 1)
+	for _, command := range templates.Commands() {
+		files[pluginDir+"/skills/"+command.Name+"/SKILL.md"] = command.Skill()
 	}
 	authors := owner{"The takeover authors"}
 	files[pluginDir+"/.claude-plugin/plugin.json"] = toJSON(manifest{install.Name, versionOf(files), description, authors})
@@ -95,7 +96,7 @@ func generate(launchScript string) map[string]string {
 // hooks use the shell form, which every version of Claude Code runs, on Windows in Git Bash.
 func hooks() map[string][]install.Group {
 	events := map[string][]install.Group{}
-	for _, h := range install.Hooks() {
+	for _, h := range claude.Events() {
 		command := fmt.Sprintf(`exec sh "%s" %s --plugin`, launcher, h.Command)
 		events[h.Event] = []install.Group{{Hooks: []install.Handler{{Type: "command", Command: command, Timeout: float64(h.Timeout)}}}}
 	}

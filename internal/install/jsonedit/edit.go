@@ -54,7 +54,7 @@ func (n Node) Set(key string, v any) {
 		}
 		object.Members = append(object.Members, member)
 	}
-	n.Get(key).replace(v)
+	n.Get(key).Replace(v)
 }
 
 // Append adds v to an array.
@@ -67,7 +67,7 @@ func (n Node) Append(v any) {
 		lead, array.AfterExtra = n.unfold()
 	}
 	element := hujson.Value{BeforeExtra: lead}
-	n.child(&element, lead).replace(v)
+	n.child(&element, lead).Replace(v)
 	array.Elements = append(array.Elements, element)
 }
 
@@ -76,8 +76,8 @@ func (n Node) unfold() (before, after []byte) {
 	return []byte(n.doc.newline + n.indent + n.doc.indent), []byte(n.doc.newline + n.indent)
 }
 
-// replace panics on a value that has no JSON form, which is a fault in the caller.
-func (n Node) replace(v any) {
+// Replace gives n the value v. It panics on a value that has no JSON form, which is a fault in the caller.
+func (n Node) Replace(v any) {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

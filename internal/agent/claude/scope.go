@@ -1,4 +1,4 @@
-package install
+package claude
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"takeover/internal/config"
+	"takeover/internal/install"
 	"takeover/internal/repo"
 )
 
@@ -35,7 +36,7 @@ func chooseScope(dir string) (scope, error) {
 		return user, err
 	}
 	s := projectScope(projectRoot(dir))
-	if s.dir == user.dir || sameFile(s.dir, user.dir) {
+	if s.dir == user.dir || install.SameFile(s.dir, user.dir) {
 		return scope{}, fmt.Errorf("%s holds your own Claude Code folder and is not a project; leave out --project", s.project)
 	}
 	return s, nil
@@ -74,14 +75,14 @@ func settingsFiles(dir string) []string {
 	if shared := filepath.Join(here.dir, "settings.json"); len(files) == 0 || shared != files[0] {
 		files = append(files, shared)
 	}
-	if !sameFile(here.project, root.project) {
+	if !install.SameFile(here.project, root.project) {
 		files = append(files, here.settingsFile())
 	}
 	return append(files, root.settingsFile())
 }
 
-// claudeStateFile is where Claude Code keeps MCP servers, among much else.
-func claudeStateFile() (string, error) {
+// stateFile is where Claude Code keeps MCP servers, among much else.
+func stateFile() (string, error) {
 	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
 		return filepath.Abs(filepath.Join(dir, ".claude.json"))
 	}

@@ -1,4 +1,4 @@
-package install
+package claude
 
 import (
 	"path/filepath"
@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"takeover/internal/config"
+	"takeover/internal/install"
 )
 
 // enabledPlugin returns the id of the takeover plugin, from any marketplace, if it is on for a session in dir.
 func enabledPlugin(dir string) string {
 	var decided []string
 	for _, path := range slices.Backward(settingsFiles(dir)) {
-		plugins := peek(path).Get("enabledPlugins")
+		plugins := install.Peek(path).Get("enabledPlugins")
 		for _, id := range plugins.Keys() {
-			if strings.HasPrefix(id, Name+"@") && plugins.Get(id).IsTrue() && !slices.Contains(decided, id) {
+			if strings.HasPrefix(id, install.Name+"@") && plugins.Get(id).IsTrue() && !slices.Contains(decided, id) {
 				return id
 			}
 		}
@@ -24,16 +25,16 @@ func enabledPlugin(dir string) string {
 }
 
 // pluginStartHook returns the SessionStart hook of Claude Code's copy of a plugin, and that copy's folder.
-func pluginStartHook(id string) (hook Handler, root string) {
+func pluginStartHook(id string) (hook install.Handler, root string) {
 	index, err := config.ClaudeDir("plugins", "installed_plugins.json")
 	if err != nil {
-		return Handler{}, ""
+		return install.Handler{}, ""
 	}
-	for _, installed := range peek(index).Get("plugins", id).Items() {
+	for _, installed := range install.Peek(index).Get("plugins", id).Items() {
 		root = installed.Get("installPath").Text()
-		if found := handlersOf(peek(filepath.Join(root, "hooks", "hooks.json")), startEvent); len(found) > 0 {
+		if found := install.HandlersOf(install.Peek(filepath.Join(root, "hooks", "hooks.json")), sessionStart); len(found) > 0 {
 			return found[0].Handler, root
 		}
 	}
-	return Handler{}, ""
+	return install.Handler{}, ""
 }

@@ -1,30 +1,21 @@
-package install
+package claude
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
-	"takeover/internal/text"
+	"takeover/internal/install"
 	"takeover/templates"
 )
 
-// Command is a slash command.
-type Command struct{ Name, Text string }
-
-// Commands lists what install and the plugin provide.
-func Commands() []Command {
-	return []Command{{"handover", templates.Handover}, {"takeover", templates.Takeover}}
-}
-
 // fullName is what a command is called when the user has one of its short name. The plugin's have the same form.
-func (c Command) fullName() string { return Name + ":" + c.Name }
+func fullName(c templates.Command) string { return install.Name + ":" + c.Name }
 
 // CommandIsOurs reports whether /name runs takeover's command in a session
 // started in projectDir. If no file has that name, only the plugin can answer to it.
 func CommandIsOurs(projectDir, name string) bool {
 	files := commandFiles(projectDir, name)
-	return len(files) == 0 || hasMarker(files[0])
+	return len(files) == 0 || install.HasMarker(files[0])
 }
 
 // commandFiles lists the files that define /name for a session in dir, in the
@@ -37,7 +28,7 @@ func commandFiles(dir, name string) []string {
 	if dir != "" {
 		for at := dir; ; at = filepath.Dir(at) {
 			scopes = append(scopes, projectScope(at))
-			if exists(filepath.Join(at, ".git")) || at == filepath.Dir(at) {
+			if install.Exists(filepath.Join(at, ".git")) || at == filepath.Dir(at) {
 				break
 			}
 		}
@@ -45,10 +36,10 @@ func commandFiles(dir, name string) []string {
 	}
 	var skills, commands []string
 	for _, s := range scopes {
-		if path := filepath.Join(s.dir, "skills", name, "SKILL.md"); exists(path) {
+		if path := filepath.Join(s.dir, "skills", name, "SKILL.md"); install.Exists(path) {
 			skills = append(skills, path)
 		}
-		if path := s.commandFile(name); exists(path) {
+		if path := s.commandFile(name); install.Exists(path) {
 			commands = append(commands, path)
 		}
 	}
@@ -62,23 +53,9 @@ func (s scope) commandFile(name string) string {
 // usersOwn returns a file of the user's that defines /name, or "".
 func usersOwn(dir, name string) string {
 	for _, path := range commandFiles(dir, name) {
-		if !hasMarker(path) {
+		if !install.HasMarker(path) {
 			return path
 		}
 	}
 	return ""
-}
-
-func hasMarker(path string) bool {
-	data, err := readFile(path)
-	if err != nil {
-		return false
-	}
-	content, err := text.Decode(data)
-	return err == nil && strings.Contains(content, templates.Marker)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
