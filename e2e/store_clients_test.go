@@ -144,5 +144,5 @@ func TestStoreOnAFullOrReadOnlyDisk(t *testing.T) {
 
 	w.Takeover("store", "clear", "b", "--purge") // making room needs none
 	w.Takeover("save", "c", "--file", "old.md")
-	rig.Contains(t, "the stats", w.Takeover("store", "stats"), "2 of 100")
+	rig.Contains(t, "the stats", w.Takeover("store", "stats"), "Handoffs  2\n")
 }
