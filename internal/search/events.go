@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"takeover/internal/conversation"
+	"takeover/internal/text"
 )
 
 // editPrefix begins the line of an edit, by which Query.File finds it.
@@ -20,7 +21,7 @@ func FromEvents(events iter.Seq2[conversation.Event, error]) ([]Passage, error) 
 			return nil, err
 		}
 		speaker, said := describe(event, tasks)
-		if said = strings.TrimSpace(said); said == "" {
+		if said = strings.TrimSpace(text.Printable(said)); said == "" {
 			continue
 		}
 		if n := len(passages); n > 0 && speaker == Actions {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"takeover/internal/redact"
+	"takeover/internal/text"
 )
 
 // passageBytes is long enough for a claim with its reason, and short enough to show several.
@@ -12,7 +13,7 @@ const passageBytes = 900
 
 // FromText cuts a handover or a handoff into redacted passages. Joined, they are the whole text.
 func FromText(markdown string) []Passage {
-	markdown, _ = redact.Text(markdown)
+	markdown, _ = redact.Text(text.Printable(markdown))
 	var passages []Passage
 	line, part := 1, 0
 	for _, piece := range split(markdown) {
