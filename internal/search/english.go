@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -27,9 +28,15 @@ var everydayTerms = sync.OnceValue(func() map[string]bool {
 		repo result return right run same say see seem set show since small something start step still stop sure take
 		task tell test thank thing think through time today too try two type under up update use user value want way
 		well without work write wrong yes yesterday yet
-		して しま ます ませ せん です した する てく くだ ださ さい この その これ それ ない いる てい こと ので から
-		った って ある あり りま お願 願い いし 確認 修正 追加 作業 続き きを 一下 这个 那个 我们 可以 什么 问题 修改 继续 帮我`)
+		確認 修正 追加 作業 一下 这个 那个 我们 可以 什么 问题 修改 继续 帮我`)
 })
+
+// asksOfUser reports whether a query is about what the user said, be it the model's or the user's own.
+func asksOfUser(query string) bool {
+	query = " " + strings.ToLower(query) + " "
+	return slices.ContainsFunc([]string{" the user ", " the user's ", " did i ", " i said ", " i asked ", " i told "},
+		func(wording string) bool { return strings.Contains(query, wording) })
+}
 
 func setOf(term func(string) string, words string) map[string]bool {
 	set := make(map[string]bool, len(words)/4)

@@ -47,6 +47,9 @@ func describe(e conversation.Event, seen map[conversation.Task]bool) (Speaker, s
 		if e.Question != "" {
 			return User, "(asked: " + e.Question + ")\n" + e.Text
 		}
+		if e.Via == conversation.Channel || e.Via == conversation.Unsent {
+			return User, remark(string(e.Via)) + e.Text
+		}
 		if e.Name != "" && !strings.Contains(e.Text, e.Name) {
 			return User, e.Name + " " + e.Text
 		}
@@ -73,6 +76,9 @@ func describe(e conversation.Event, seen map[conversation.Task]bool) (Speaker, s
 	case conversation.Commit:
 		return Actions, "commit " + strings.TrimSpace(e.Name+" "+e.Text)
 	case conversation.Edit:
+		if e.Rewound {
+			return Actions, editPrefix + e.Path + " " + remark("perhaps undone")
+		}
 		return Actions, editPrefix + e.Path + " " + remark(string(e.Change)) + outcome(e)
 	case conversation.Tool, conversation.Schedule:
 		return Actions, e.Name + " " + outcome(e) + e.Text

@@ -50,15 +50,9 @@ func (s *searcher) maySpell(view int) (documents []int, err error) {
 	if len(s.terms) == 0 {
 		table = "documents"
 	}
-	var number int
-	rows, err := v.query("SELECT number FROM " + table + " ORDER BY latest DESC")
+	documents, err = v.newestFirst(table)
 	inner := s.innerTerms()
-	err = each(rows, err, func() bool {
-		if v.sizes[number] > 0 && together(inner, view, number) {
-			documents = append(documents, number)
-		}
-		return true
-	}, &number)
+	documents = slices.DeleteFunc(documents, func(document int) bool { return !together(inner, view, document) })
 	pieces := strings.FieldsFunc(strings.ToLower(s.raw), separates)
 	return slices.DeleteFunc(documents, func(document int) bool {
 		var spelled sql.NullString

@@ -36,8 +36,16 @@ func (v *view) turnsAbout(file string, words *analyser) (map[key]float64, error)
 		terms = []string{match("@") + "*"} // every passage has a branch mark
 	}
 	keys, err := v.find(strings.Join(terms, " AND "))
+	if err != nil {
+		return nil, err
+	}
+	documents, err := v.newestFirst("documents")
+	var newest []key
+	for _, document := range documents {
+		newest = append(newest, within(keys, document)...)
+	}
 	bearing, mentions := map[key]float64{}, 0
-	for _, k := range slices.Backward(keys) {
+	for _, k := range newest {
 		if err != nil || mentions == maxMentions {
 			break
 		}
@@ -53,7 +61,7 @@ func (v *view) turnsAbout(file string, words *analyser) (map[key]float64, error)
 		}
 		mentions++
 		if !edited {
-			bearing[k] += 2
+			bearing[k]++
 		}
 		if speaker != "" {
 			err = v.spread(bearing, k, edited)
@@ -64,27 +72,36 @@ func (v *view) turnsAbout(file string, words *analyser) (map[key]float64, error)
 
 // spread credits the turn around a mention. The reasons for an edit are in the request, just before the edit, and in the last reply.
 func (v *view) spread(bearing map[key]float64, from key, edited bool) error {
-	var positions []key
-	var speakers []Speaker
-	var k int64
-	var speaker string
-	rows, err := v.query("SELECT key, speaker FROM passages WHERE key BETWEEN ? AND ?", int64(max(from-turnReach, firstKey(from.document()))), int64(from+turnReach))
+	type step struct {
+		key     key
+		speaker Speaker
+		part    int
+	}
+	var turn []step
+	var next step
+	lastReply := key(-1)
+	rows, err := v.query("SELECT key, speaker, part FROM passages WHERE key BETWEEN ? AND ?",
+		int64(max(from-turnReach, firstKey(from.document()))), int64(from+turnReach))
 	err = each(rows, err, func() bool {
-		if opens := Speaker(speaker) == User && len(speakers) > 0 && speakers[len(speakers)-1] != User; opens {
-			if key(k) > from {
+		if next.speaker == User && len(turn) > 0 && turn[len(turn)-1].speaker != User {
+			if next.key > from {
 				return false
 			}
-			positions, speakers = nil, nil
+			turn = nil
 		}
-		positions, speakers = append(positions, key(k)), append(speakers, Speaker(speaker))
+		if next.speaker == Assistant && next.part == 0 {
+			lastReply = next.key
+		}
+		turn = append(turn, next)
 		return true
-	}, &k, &speaker)
-	for i, at := range positions {
+	}, (*int64)(&next.key), (*string)(&next.speaker), &next.part)
+	for _, step := range turn {
+		at := step.key
 		share := 1 / float64(1+max(at-from, from-at))
-		if speakers[i] == User || i == len(positions)-1 {
+		if step.speaker == User && step.part == 0 || at == lastReply {
 			share = max(share, 0.5)
 		}
-		if speakers[i] == Actions || speakers[i] == Failure {
+		if step.speaker == Actions || step.speaker == Failure {
 			share /= 4
 		}
 		if edited {

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -35,12 +34,10 @@ CREATE VIRTUAL TABLE words USING fts5(terms, content='', columnsize=0, detail=no
 
 // A writer shuts readers out only while it commits. The journal is a rollback journal, which is deleted
 // then: a write-ahead log would keep removed text, and could not be read from a read-only folder.
-const settings = "_txlock=immediate&_pragma=secure_delete(1)&_pragma=synchronous(1)&_pragma=cache_size(-16000)"
+const writeSettings = "PRAGMA secure_delete=1; PRAGMA temp_store=memory; PRAGMA cache_size=-16000"
 
-const (
-	readWait  = 5 * time.Second
-	writeWait = time.Minute // without a deadline
-)
+// longestWait is for another process, where there is no deadline.
+const longestWait = 2 * time.Minute
 
 var errOtherVersion = errors.New("the search index is of another version")
 
@@ -92,7 +89,7 @@ func (x *Index) connect() (err error) {
 	if x.path != "" {
 		name = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(x.path), "/")}).String()
 	}
-	if x.db, err = sql.Open("sqlite", fmt.Sprintf("%s?mode=rw&_busy_timeout=%d&%s", name, readWait.Milliseconds(), settings)); err == nil {
+	if x.db, err = sql.Open("sqlite", name+"?mode=rw&_txlock=immediate"); err == nil {
 		x.db.SetMaxOpenConns(1)
 	}
 	return err
@@ -121,13 +118,14 @@ func checkVersion(tx *sql.Tx) error {
 // begin starts a transaction that waits for others until the deadline. One that writes first replaces
 // the tables of another version.
 func (x *Index) begin(write bool, deadline time.Time) (*sql.Tx, error) {
-	wait := readWait
+	wait, settings := longestWait, ""
 	if !deadline.IsZero() {
 		wait = max(0, time.Until(deadline))
-	} else if write {
-		wait = writeWait
 	}
-	if _, err := x.db.Exec(fmt.Sprint("PRAGMA busy_timeout=", wait.Milliseconds())); err != nil {
+	if write {
+		settings = writeSettings
+	}
+	if _, err := x.db.Exec(fmt.Sprintf("PRAGMA busy_timeout=%d; %s", wait.Milliseconds(), settings)); err != nil {
 		return nil, err
 	}
 	tx, err := x.db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: !write})
@@ -188,20 +186,3 @@ func unwritable(err error) bool {
 }
 
 func busy(err error) bool { return code(err) == codes.SQLITE_BUSY }
-
-// each runs a query, and calls row after scanning each into fields.
-func each(rows *sql.Rows, err error, row func() bool, fields ...any) error {
-	if err != nil {
-		return err
-	}
-	defer func() { _ = rows.Close() }()
-	for rows.Next() {
-		if err := rows.Scan(fields...); err != nil {
-			return cmp.Or(rows.Err(), fmt.Errorf("%w: %w", errDamaged, err))
-		}
-		if !row() {
-			break
-		}
-	}
-	return rows.Err()
-}

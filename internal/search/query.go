@@ -42,6 +42,7 @@ type question struct {
 	quoted  []string
 	literal text.Phrase
 	raw     string
+	ofUser  bool    // it asks what the user said
 	weight  float64 // of all the terms
 }
 
@@ -58,6 +59,7 @@ func parse(s string, limit int) *question {
 		q.raw = pieces[1]
 	}
 	q.literal = text.NewPhrase(q.raw)
+	q.ofUser = asksOfUser(s)
 	before := -1
 	for _, t := range q.words.tokens(nil, s) {
 		first, size := utf8.DecodeRuneInString(t.term)
@@ -114,6 +116,9 @@ func (q *question) lookUp(views []*view) error {
 		}
 		if found > 0 {
 			t.weight = math.Log(1 + (float64(total-found)+0.5)/(float64(found)+0.5))
+			if everydayTerms()[t.text] {
+				t.weight *= everydayWeight
+			}
 			q.weight += t.weight
 		}
 	}

@@ -7,17 +7,19 @@ import (
 
 // A passage scores for the query's words in it (BM25), near it and anywhere in its document, and for
 // having them in the query's order. The first three are known from the index; the text is read only for the best.
-var (
-	saturation     = 1.2   // BM25's k1
-	lengthEffect   = 0.4   // BM25's b
-	typicalBytes   = 500.0 // of a passage
-	nearWeight     = 0.4   // of a word in the next passage, against one in this
-	nearReach      = 3     // passages
-	documentWeight = 0.6   // of a word that a document dwells on
-	pairWeight     = 0.3   // of two words side by side, as in the query
-	exactWeight    = 0.5   // of the whole query, letter for letter
-	secondHand     = 0.7   // for calls and summaries, against what was said
-	replacedWeight = 0.5   // for an entry that an edit replaced
+const (
+	saturation     = 1.2 // BM25's k1
+	lengthEffect   = 0.7 // BM25's b
+	typicalBytes   = 500 // of a passage
+	everydayWeight = 0.75
+	nearWeight     = 0.2  // of a word in the next passage, against one in this
+	nearReach      = 3    // passages
+	documentWeight = 0.15 // of a word that a document dwells on
+	pairWeight     = 1    // of two words side by side, as in the query
+	exactWeight    = 0.5  // of the whole query, letter for letter
+	secondHand     = 0.75 // for calls and summaries, against what was said
+	askedWeight    = 1.4  // for the user's words, when the query asks for them
+	replacedWeight = 0.5  // for an entry that an edit replaced
 )
 
 // candidate is a passage whose text is still to be read.
@@ -30,7 +32,13 @@ type candidate struct {
 }
 
 func byPromise(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.own+b.context, a.own+a.context), cmp.Compare(a.view, b.view), cmp.Compare(b.key, a.key))
+	switch more := a.own + a.context - (b.own + b.context); {
+	case more > 0:
+		return -1
+	case more < 0:
+		return 1
+	}
+	return cmp.Or(a.view-b.view, cmp.Compare(b.key, a.key))
 }
 
 // candidates appends the passages of one document that hold any term.
@@ -113,15 +121,22 @@ func (q *question) score(c candidate, h Hit) scored {
 		score += exactWeight * max(q.weight, 1)
 		h.Matches = append(h.Matches, *c.exact)
 	}
-	if h.Passage.Speaker == Actions || h.Passage.Speaker == Summary {
-		score *= secondHand
-	}
-	if h.Document.Replaced {
-		score *= replacedWeight
-	}
-	h.Score, h.Matches = score, merge(h.Matches)
+	h.Score, h.Matches = score*q.standing(h), merge(h.Matches)
 	slices.Sort(terms)
 	return scored{h, c, slices.Compact(terms)}
+}
+
+// standing weighs a passage by where it is from.
+func (q *question) standing(h Hit) float64 {
+	switch speaker := h.Passage.Speaker; {
+	case h.Document.Replaced:
+		return replacedWeight
+	case speaker == Actions || speaker == Failure || speaker == Summary:
+		return secondHand
+	case speaker == User && q.ofUser:
+		return askedWeight
+	}
+	return 1
 }
 
 // merge sorts ranges, and joins those that touch.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 const (
@@ -14,6 +15,7 @@ const (
 	promptTerms  = 24
 	commonMarks  = 400 // a term with this many topic marks tells no documents apart
 	relationHits = 3
+	relatedWait  = 250 * time.Millisecond // for a writer to commit; a prompt is held up meanwhile
 	// A small index is weighed as if it had this many more documents, all of everyday words.
 	imaginedDocuments = 20
 )
@@ -30,11 +32,12 @@ type Relation struct {
 // Related returns the documents that a prompt is most about, best first. It lists any that shares a
 // distinctive word: whether that is enough is for the caller to judge.
 func (x *Index) Related(prompt string, limit int) (relations []Relation, err error) {
-	err = reading([]*Index{x}, time.Time{}, func(views []*view) error {
+	deadline := time.Now().Add(relatedWait)
+	err = reading([]*Index{x}, time.Time{}, deadline, func(views []*view) error {
 		relations, err = related(topicOf(prompt), views, limit)
 		return err
 	})
-	return relations, err
+	return relations, unlessLate(err, deadline)
 }
 
 // topicOf returns the question that a prompt's less usual words make.
@@ -43,7 +46,10 @@ func topicOf(prompt string) *question {
 		prompt = prompt[:promptBytes] + "\n" + prompt[len(prompt)-promptBytes:]
 	}
 	q := parse(prompt, math.MaxInt)
-	terms := slices.DeleteFunc(q.terms, func(t *term) bool { return everydayTerms()[t.text] || len(t.text) < 2 || t.prefix })
+	terms := slices.DeleteFunc(q.terms, func(t *term) bool {
+		grammar := strings.ContainsFunc(t.text, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) })
+		return everydayTerms()[t.text] || len(t.text) < 2 || t.prefix || grammar
+	})
 	if len(terms) > promptTerms {
 		terms = slices.Delete(terms, promptTerms*2/3, len(terms)-promptTerms/3)
 	}

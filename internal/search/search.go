@@ -1,9 +1,9 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // leastRead is how many passages are read and scored, for the best to be among them.
@@ -14,7 +14,7 @@ func Search(q Query, indexes ...*Index) (hits []Hit, err error) {
 	if q.Limit <= 0 {
 		q.Limit = DefaultLimit
 	}
-	err = reading(indexes, q.Since, func(views []*view) error {
+	err = reading(indexes, q.Since, time.Time{}, func(views []*view) error {
 		s := searcher{q, parse(q.Text, maxTerms), views}
 		hits, err = s.run()
 		return err
@@ -116,32 +116,4 @@ func (s *searcher) read(candidates []candidate, phrases []string) (best []scored
 	}
 	slices.SortFunc(best, byScore)
 	return best, nil
-}
-
-// replyReach is how many passages after an error its explanation is looked for.
-const replyReach = 8
-
-// withReplies puts after each error, or prompt that quotes the query, what the model said to it.
-func (s *searcher) withReplies(best []scored) (hits []Hit, err error) {
-	shown := map[Ref]bool{}
-	add := func(h Hit) {
-		if ref := h.Ref(); !shown[ref] || h.Document.Kind != Conversation {
-			hits, shown[ref] = append(hits, h), true
-		}
-	}
-	for _, b := range best {
-		add(b.Hit)
-		if b.Passage.Speaker == Assistant || b.Document.Kind != Conversation || b.Passage.Speaker != Failure && b.exact == nil {
-			continue
-		}
-		err = cmp.Or(err, s.views[b.view].passages(b.key+1, b.key+replyReach, func(k key, p Passage) bool {
-			if p.Speaker == Assistant {
-				reply := s.score(candidate{}, Hit{Document: b.Document, Passage: p, Follows: true}).Hit
-				reply.Score = b.Score
-				add(reply)
-			}
-			return p.Speaker != Assistant && (p.Speaker != User || p.N == b.Passage.N)
-		}))
-	}
-	return hits[:min(len(hits), s.Limit)], err
 }

@@ -155,6 +155,12 @@ func TestAnEditedEntryOutranksTheOneItReplaced(t *testing.T) {
 	}
 }
 
+func TestAskingWhatTheUserSaidFavoursTheirWords(t *testing.T) {
+	x := indexOf(t, talk("a", replied("Tabs it is."), asked("always indent with tabs")))
+	expect(t, x, Query{Text: "tabs"}, "a:1 a:2")
+	expect(t, x, Query{Text: "what did the user say about tabs?"}, "a:2 a:1")
+}
+
 func TestIndexesRankAsOne(t *testing.T) {
 	a, b := indexOf(t, note("one", "walrus")), indexOf(t, note("both", "walrus and narwhal"))
 	if got := found(t, Query{Text: "narwhal walrus"}, a, b); got != "both:1 one:1" {

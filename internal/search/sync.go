@@ -66,6 +66,11 @@ func (x *Index) Put(source Source, deadline time.Time) error {
 // Remove takes documents out of the index, and their words out of its file.
 func (x *Index) Remove(ids ...string) error {
 	x.sources = slices.DeleteFunc(slices.Clone(x.sources), func(s Source) bool { return slices.Contains(ids, s.ID) })
+	if x.spare != nil {
+		if err := x.spare.Remove(ids...); err != nil {
+			return err
+		}
+	}
 	return x.repairing(func() error { return x.apply(nil, ids, time.Time{}, time.Time{}, nil) })
 }
 
@@ -99,7 +104,8 @@ func (x *Index) stamps(deadline time.Time) (map[string]string, error) {
 	defer func() { _ = tx.Rollback() }()
 	var id, stamp string
 	rows, err := tx.Query("SELECT id, stamp FROM documents")
-	return stamps, each(rows, err, func() bool { stamps[id] = stamp; return true }, &id, &stamp)
+	err = each(rows, err, func() bool { stamps[id] = stamp; return true }, &id, &stamp)
+	return stamps, err
 }
 
 // empty reports whether a reader must do without the file: it is new, of another version, or closed to us.

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"database/sql"
+	"fmt"
 	"time"
 )
 
@@ -46,6 +48,23 @@ func (t *tables) query(query string, args ...any) (*sql.Rows, error) {
 		return nil, err
 	}
 	return stmt.Query(args...)
+}
+
+// each runs a query, and calls row after scanning each into fields.
+func each(rows *sql.Rows, err error, row func() bool, fields ...any) error {
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		if err := rows.Scan(fields...); err != nil {
+			return cmp.Or(rows.Err(), fmt.Errorf("%w: %w", errDamaged, err))
+		}
+		if !row() {
+			break
+		}
+	}
+	return rows.Err()
 }
 
 // one scans the first row into fields, and leaves them alone if there is none.

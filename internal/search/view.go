@@ -16,12 +16,12 @@ type view struct {
 }
 
 // reading calls read with a view of each index. One found damaged is rebuilt, and read called again.
-func reading(indexes []*Index, since time.Time, read func([]*view) error) error {
+func reading(indexes []*Index, since, deadline time.Time, read func([]*view) error) error {
 	attempt := func(indexes ...*Index) error {
 		var views []*view
 		for _, index := range indexes {
 			for x := index; x != nil; x = x.spare {
-				tx, err := x.begin(false, time.Time{})
+				tx, err := x.begin(false, deadline)
 				if empty(err) {
 					continue
 				} else if err != nil {
@@ -46,21 +46,21 @@ func reading(indexes []*Index, since time.Time, read func([]*view) error) error 
 			if err := x.reset(); err != nil {
 				return err
 			}
-			_ = x.Sync(x.sources, time.Time{}, nil) // the first Sync reported what cannot be read
+			_ = x.Sync(x.sources, deadline, nil) // the first Sync reported what cannot be read
 		}
 	}
 	return attempt(indexes...)
 }
 
-// Numbers come from SQLite joined into one string, which is several times quicker than a row for each.
-func numbers[T ~int64](list string) ([]T, error) {
-	all := make([]T, 0, strings.Count(list, ",")+1)
+// Keys come from SQLite joined into one string, which is several times quicker than a row for each.
+func parseKeys(list string) ([]key, error) {
+	all := make([]key, 0, strings.Count(list, ",")+1)
 	for digits := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
 		n, err := strconv.ParseInt(digits, 10, 64)
 		if err != nil {
 			return nil, errDamaged
 		}
-		all = append(all, T(n))
+		all = append(all, key(n))
 	}
 	return all, nil
 }
@@ -71,7 +71,7 @@ func (v *view) keys(query string, args ...any) ([]key, error) {
 	if err := one(rows, err, &list); err != nil {
 		return nil, err
 	}
-	return numbers[key](list)
+	return parseKeys(list)
 }
 
 func (v *view) loadSizes(since time.Time, hidden map[string]bool) error {
@@ -89,6 +89,19 @@ func (v *view) loadSizes(since time.Time, hidden map[string]bool) error {
 		delete(v.sizes, number)
 	}
 	return err
+}
+
+// newestFirst lists the documents of a table that may be found.
+func (v *view) newestFirst(table string) (documents []int, err error) {
+	var number int
+	rows, err := v.query("SELECT number FROM " + table + " ORDER BY latest DESC")
+	err = each(rows, err, func() bool {
+		if v.sizes[number] > 0 {
+			documents = append(documents, number)
+		}
+		return true
+	}, &number)
+	return documents, err
 }
 
 // match is the FTS5 query for a term. A term holds no quote, so no text can be taken for syntax.

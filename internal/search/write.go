@@ -55,6 +55,11 @@ func (w *writer) remove(id string) error {
 	if _, err := w.keepPrefix(number, nil, newMarker(w.words)); err != nil {
 		return err
 	}
+	return w.dropRows(number)
+}
+
+// dropRows is used in place of REPLACE, whose savepoint makes FTS5 write out its terms for every document.
+func (w *writer) dropRows(number int) error {
 	return cmp.Or(w.exec("DELETE FROM documents WHERE number = ?", number), w.exec("DELETE FROM spellings WHERE number = ?", number))
 }
 
@@ -76,8 +81,8 @@ func (w *writer) put(source Source, deadline time.Time) error {
 	if number == 0 {
 		rows, failure := w.query("SELECT coalesce(max(number), 0) + 1 FROM documents")
 		err = one(rows, failure, &number)
-	} else {
-		size, err = w.keepPrefix(number, passages, marks)
+	} else if size, err = w.keepPrefix(number, passages, marks); err == nil {
+		err = w.dropRows(number)
 	}
 	for ; err == nil && size < len(passages); size++ {
 		if late(deadline) {
@@ -90,7 +95,7 @@ func (w *writer) put(source Source, deadline time.Time) error {
 			w.exec("INSERT INTO words(rowid, terms) VALUES (?, ?)", k, marks.terms(p)))
 	}
 	if err == nil && d.Kind != Conversation {
-		err = w.exec("REPLACE INTO spellings VALUES (?, ?)", number, spellings(passages))
+		err = w.exec("INSERT INTO spellings VALUES (?, ?)", number, spellings(passages))
 	}
 	if err != nil {
 		return err
@@ -99,7 +104,7 @@ func (w *writer) put(source Source, deadline time.Time) error {
 	for _, p := range passages {
 		latest = max(latest, p.Time.UnixMilli())
 	}
-	return w.exec("REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, d.ID, stamp, size, latest,
+	return w.exec("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, d.ID, stamp, size, latest,
 		d.Kind, d.Session, d.Agent, d.Project, d.Title, d.Branch, d.Created.UnixMilli(), d.Replaced)
 }
 
