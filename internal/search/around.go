@@ -60,11 +60,12 @@ func around(passages []Passage, lastN int, ref Ref, o Style) (string, error) {
 	cost := func(i int) int { return size(o.page(passages[i:i+1], ref.ID)) }
 	for back, forward := 0, 0; ; {
 		canBack := surround && start > 0 && o.fits(used+cost(start-1))
-		if end < stop && o.fits(used+cost(end)) && (!canBack || forward <= 2*back) {
+		switch {
+		case end < stop && o.fits(used+cost(end)) && (!canBack || forward <= 2*back):
 			forward, used, end = forward+cost(end), used+cost(end), end+1
-		} else if canBack {
+		case canBack:
 			back, used, start = back+cost(start-1), used+cost(start-1), start-1
-		} else {
+		default:
 			return page(start, end), nil
 		}
 	}

@@ -58,6 +58,8 @@ func (x *Index) Sync(sources []Source, deadline time.Time, progress func(done, t
 }
 
 // Put adds or updates one source. If another process is writing, or the deadline comes, it leaves the rest to the next Sync.
+// To forget part of a source, call Remove first: that waits its turn, and also rewrites the keys of
+// FTS5's pages, which can hold the first letters of a word.
 func (x *Index) Put(source Source, deadline time.Time) error {
 	wait := time.Now().Add(putWait)
 	return unlessLate(x.repairing(func() error { return x.apply([]Source{source}, nil, wait, deadline, nil) }), wait)

@@ -115,16 +115,12 @@ func complete(d Document, passages []Passage) []Passage {
 		title = []Passage{{N: 1, Text: d.Title + "\n"}}
 	}
 	passages = slices.Concat(title, passages)
+	branch := d.Branch
 	for i := range passages {
 		p := &passages[i]
 		p.Time = fromMillis(cmp.Or(p.Time, d.Created).UnixMilli())
-		if d.Kind != Conversation {
-			p.Branch = d.Branch
-		} else if i > 0 {
-			p.Branch = cmp.Or(p.Branch, passages[i-1].Branch)
-		} else {
-			p.Branch = cmp.Or(p.Branch, d.Branch)
-		}
+		p.Branch = cmp.Or(p.Branch, branch)
+		branch = p.Branch
 	}
 	return passages
 }
