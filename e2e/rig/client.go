@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -18,11 +19,16 @@ var manualMode = []string{"--permission-mode", "manual"}
 // Headless runs `claude -p`, which must succeed, and returns the last request that it made.
 func (w *World) Headless(prompt string, args ...string) Request {
 	w.t.Helper()
+	return w.lastRequestOf(w.Command(w.client, append(append([]string{"-p", prompt}, manualMode...), args...)...))
+}
+
+func (w *World) lastRequestOf(cmd *exec.Cmd) Request {
+	w.t.Helper()
 	before := len(w.Model.Requests())
-	output := w.Output(w.Command(Client(), append(append([]string{"-p", prompt}, manualMode...), args...)...))
+	output := w.Output(cmd)
 	requests := w.Model.Requests()
 	if len(requests) == before {
-		w.t.Fatalf("claude -p %q sent no request; it printed:\n%s", prompt, output)
+		w.t.Fatalf("%s sent no request; it printed:\n%s", cmd, output)
 	}
 	return requests[len(requests)-1]
 }
@@ -30,7 +36,7 @@ func (w *World) Headless(prompt string, args ...string) Request {
 // Claude starts the client in a new terminal and waits for its prompt.
 func (w *World) Claude(args ...string) *Terminal {
 	w.t.Helper()
-	term := w.Terminal(Client(), append(manualMode, args...)...)
+	term := w.Terminal(w.client, append(manualMode, args...)...)
 	term.WaitIdle()
 	return term
 }

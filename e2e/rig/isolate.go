@@ -1,6 +1,6 @@
 //go:build e2e && linux
 
-// Package rig runs the real Claude Code client against a scripted API.
+// Package rig runs the real Claude Code, Codex, Copilot and Gemini clients against scripted APIs.
 //
 // Main moves the tests into namespaces of their own: the network has only
 // loopback, mounts are private, and every process dies with the run. New gives
@@ -15,6 +15,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -31,6 +32,9 @@ const (
 
 // Main prepares the programs, isolates the tests, runs them and returns their exit status.
 func Main(m *testing.M) int {
+	if filepath.Base(os.Args[0]) == "takeover" {
+		return runStandIn()
+	}
 	var status int
 	var err error
 	switch os.Getenv(stageVariable) {

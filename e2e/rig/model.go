@@ -41,7 +41,7 @@ func Call(tool string, arguments ...string) Reply {
 	return Reply{Tools: []Tool{{tool, input}}}
 }
 
-// Model is a scripted Messages API on loopback. When the script runs out it answers "OK.".
+// Model is a scripted model on loopback, which speaks each client's API. When the script runs out it answers "OK.".
 type Model struct {
 	URL string
 
@@ -60,7 +60,10 @@ type rule struct {
 func newModel(t testing.TB) *Model {
 	m := &Model{t: t}
 	routes := http.NewServeMux()
-	routes.HandleFunc("POST /v1/messages", m.serveMessage)
+	routes.HandleFunc("POST /v1/messages", m.serve(parseRequest, writeReply))
+	routes.HandleFunc("POST /v1/responses", m.serve(parseResponses, writeResponses))
+	routes.HandleFunc("POST /v1/chat/completions", m.serve(parseChat, writeChat))
+	routes.HandleFunc("POST /v1beta/models/{call}", m.serve(parseGemini, writeGemini))
 	routes.HandleFunc("POST /v1/messages/count_tokens", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, `{"input_tokens": 100}`)
@@ -118,26 +121,29 @@ func (m *Model) WaitFor(text string) Request {
 	return found
 }
 
-func (m *Model) serveMessage(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return // the client hung up
-	}
-	request := parseRequest(string(body))
-	reply := m.choose(request)
-	if reply.Hold != nil {
-		select {
-		case <-reply.Hold:
-		case <-r.Context().Done():
-			return
+func (m *Model) serve(parse func(body string) Request, write func(http.ResponseWriter, Request, Reply)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the client hung up
 		}
+		request := parse(string(body))
+		request.path = r.URL.Path
+		reply := m.choose(request)
+		if reply.Hold != nil {
+			select {
+			case <-reply.Hold:
+			case <-r.Context().Done():
+				return
+			}
+		}
+		reply.Tokens = cmp.Or(reply.Tokens, 15_000)
+		write(w, request, reply)
 	}
-	reply.Tokens = cmp.Or(reply.Tokens, 15_000)
-	writeReply(w, request, reply)
 }
 
 func (m *Model) choose(request Request) Reply {
-	if len(request.Tools) == 0 && !request.Compaction {
+	if request.aside {
 		return Reply{Text: `{"title": "Scripted session"}`}
 	}
 	m.mu.Lock()

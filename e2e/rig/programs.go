@@ -13,12 +13,20 @@ import (
 )
 
 const (
-	clientPackage  = "@anthropic-ai/claude-code@2.1.328"
+	clientPackage  = "@anthropic-ai/claude-code@2.1.358"
 	clientVariable = "E2E_CLAUDE"
 	binaryVariable = "E2E_BUILT_TAKEOVER"
 )
 
 var wantedPackages []string
+
+// The other pinned clients.
+var (
+	earlierClient = filepath.Join(NPM("@anthropic-ai/claude-code@2.1.328"), ".bin", "claude")
+	codexClient   = filepath.Join(NPM("@openai/codex@0.177.4"), ".bin", "codex")
+	copilotClient = filepath.Join(NPM("@github/copilot@1.0.102"), ".bin", "copilot")
+	geminiClient  = filepath.Join(NPM("@google/gemini-cli@0.72.0"), ".bin", "gemini")
+)
 
 // NPM asks for a pinned package ("name@1.2.3") and returns the node_modules
 // folder that will hold it. Call it from a package-level variable: packages are

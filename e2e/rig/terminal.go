@@ -37,6 +37,7 @@ type Terminal struct {
 
 	mu     sync.Mutex
 	screen *vt.Emulator
+	output []byte
 }
 
 // Terminal starts a program in a new terminal, and does not wait for it.
@@ -74,6 +75,7 @@ func (term *Terminal) draw() {
 		}
 		term.mu.Lock()
 		_, _ = term.screen.Write(buffer[:n])
+		term.output = append(term.output, buffer[:n]...)
 		term.mu.Unlock()
 	}
 }
@@ -109,6 +111,13 @@ func (term *Terminal) Screen() string {
 		screen = strings.ReplaceAll(screen, "\n\n\n", "\n\n")
 	}
 	return screen
+}
+
+// Output returns all that the program has written, with its control sequences.
+func (term *Terminal) Output() string {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return string(term.output)
 }
 
 // Shows reports whether text is on the screen, however it is spaced or wrapped.

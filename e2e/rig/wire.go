@@ -21,22 +21,32 @@ type Request struct {
 	Tools      []string // the tools on offer
 	Compaction bool     // the client asks for a summary
 	Body       string   // the JSON as sent
+
+	path  string
+	aside bool // the client asks for something of its own, such as a title
+}
+
+func (r *Request) add(content string, fromModel bool) {
+	r.Text += content
+	if r.Latest += content; fromModel {
+		r.Latest = ""
+	}
+}
+
+func (r *Request) offer(names gjson.Result) {
+	for _, name := range names.Array() {
+		r.Tools = append(r.Tools, name.Str)
+	}
 }
 
 func parseRequest(body string) Request {
 	request := Request{Body: body}
 	for _, message := range gjson.Get(body, "messages").Array() {
-		content := flatten(message.Get("content"))
-		request.Text += content
-		request.Latest += content
-		if message.Get("role").Str == "assistant" {
-			request.Latest = ""
-		}
+		request.add(flatten(message.Get("content")), message.Get("role").Str == "assistant")
 	}
-	for _, name := range gjson.Get(body, "tools.#.name").Array() {
-		request.Tools = append(request.Tools, name.Str)
-	}
+	request.offer(gjson.Get(body, "tools.#.name"))
 	request.Compaction = strings.Contains(request.Latest, "create a detailed summary of")
+	request.aside = len(request.Tools) == 0 && !request.Compaction
 	return request
 }
 

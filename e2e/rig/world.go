@@ -39,8 +39,9 @@ type World struct {
 	Dir       string // where programs start and relative paths begin; at first, Project
 	Model     *Model
 
-	t   testing.TB
-	env []string
+	client string // Claude Code
+	t      testing.TB
+	env    []string
 }
 
 // New makes a world that lasts until the test ends. takeover is not yet installed in it.
@@ -67,12 +68,26 @@ func New(t testing.TB) *World {
 	for _, dir := range []string{w.ClaudeDir, w.BinDir, w.Project, w.Getenv("TMPDIR")} {
 		must(t, os.MkdirAll(dir, 0o755))
 	}
-	must(t, os.Symlink(Client(), filepath.Join(w.BinDir, "claude")))
+	w.useClaude(Client())
 	w.skipOnboarding(root)
 	w.WriteFile("README.md", "# Sample project\n")
 	w.Git("init", "--quiet", "--initial-branch", "main")
 	w.Commit("Start the project")
 	return w
+}
+
+// UseEarlierClaude makes the world's Claude Code the oldest that is tested.
+func (w *World) UseEarlierClaude() { w.useClaude(earlierClient) }
+
+func (w *World) useClaude(client string) {
+	w.client = client
+	w.link("claude", client)
+}
+
+// link puts a program on PATH.
+func (w *World) link(name, program string) {
+	_ = os.Remove(filepath.Join(w.BinDir, name))
+	must(w.t, os.Symlink(program, filepath.Join(w.BinDir, name)))
 }
 
 // skipOnboarding answers the client's first-run dialogs.

@@ -15,11 +15,11 @@ func ReadOnlyTools() []string { return []string{"handover_search", "handover_sho
 
 // Server is a stdio MCP server, as the clients spell it.
 type Server struct {
-	Type    string            `json:"type,omitempty"`
+	Type    string            `json:"type,omitempty" toml:"-"`
 	Command string            `json:"command"`
 	Args    []string          `json:"args"`
-	Env     map[string]string `json:"env,omitempty"`
-	Tools   []string          `json:"tools,omitempty"`
+	Env     map[string]string `json:"env,omitempty" toml:"-"`
+	Tools   []string          `json:"tools,omitempty" toml:"-"`
 }
 
 // OurServer returns the server that runs program.

@@ -13,6 +13,7 @@ const maxOutputUnits = 10_000
 
 type hookOutput struct {
 	Notice   string      `json:"systemMessage,omitempty"`
+	Sequence string      `json:"terminalSequence,omitempty"`
 	Decision string      `json:"decision,omitempty"`
 	Reason   string      `json:"reason,omitempty"`
 	Specific eventOutput `json:"hookSpecificOutput,omitzero"`
@@ -44,6 +45,9 @@ func (hooks) Encode(call agent.Call, answer agent.Answer) []byte {
 		out.Decision, out.Reason = "block", text.Clip(answer.Refusal, maxOutputUnits)
 	case call.Kind == session.Compacting && answer.Advice != "":
 		return []byte(answer.Advice + "\n") // only plain text is added to the summary's prompt
+	case call.Kind == session.APIFailed && answer.Notice != "":
+		// The client drops a message here, but lets the terminal raise a notification. A digit first would be a command.
+		out = hookOutput{Sequence: "\x1b]9; " + text.OneLine(text.Printable(out.Notice)) + "\a"}
 	case call.Kind == session.Started, call.Kind == session.Prompted:
 		forModel(answer.Context)
 	case call.Kind == session.Replied:

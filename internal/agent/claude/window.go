@@ -17,7 +17,7 @@ import (
 const (
 	standardWindow = 200_000
 	largeWindow    = 1_000_000
-	// defaultWindow is where the clients that report the model's window compact, however large that is.
+	// defaultWindow is where the clients that report the model's window compact, unless that was extended.
 	defaultWindow  = 400_000
 	replyReserve   = 20_000
 	compactReserve = 33_000
@@ -37,7 +37,7 @@ func (hooks) CompactsAt(of agent.Context, env agent.Env) int {
 		return window - compactReserve
 	}
 	usual := window
-	if of.Window > 0 {
+	if of.Window > 0 && !isExtended(modelOf(of)) {
 		usual = min(window, defaultWindow)
 	}
 	switch {
@@ -57,23 +57,29 @@ func modelWindow(of agent.Context, env agent.Env) int {
 		return window
 	}
 	disabled, _ := config.ParseSwitch("", env("CLAUDE_CODE_DISABLE_1M_CONTEXT"), false)
-	if of.Fill > standardWindow || !disabled && hasLargeWindow(of.Model, of.StartModel) {
+	if of.Fill > standardWindow || !disabled && (isLarge(modelOf(of)) || isExtended(modelOf(of))) {
 		return largeWindow
 	}
 	return standardWindow
 }
 
-// hasLargeWindow is for the clients that do not say: true from Opus 4.7 on, and of models asked for with "[1m]".
-func hasLargeWindow(model, startModel string) bool {
-	if model == "" || strings.HasPrefix(startModel, model+"[") {
-		model = startModel
+// modelOf returns the model as it was asked for, which a log may give without its "[1m]".
+func modelOf(of agent.Context) string {
+	if of.Model == "" || strings.HasPrefix(of.StartModel, of.Model+"[") {
+		return strings.ToLower(of.StartModel)
 	}
-	model = strings.ToLower(model)
-	for _, sign := range []string{"[1m]", "opus-4-7", "opus-4-8"} {
-		if strings.Contains(model, sign) {
-			return true
-		}
+	return strings.ToLower(of.Model)
+}
+
+// isExtended is true of a model that has the large window only because it was asked for.
+func isExtended(model string) bool { return strings.Contains(model, "[1m]") && !isLarge(model) }
+
+// isLarge is true from Opus 4.7 on.
+func isLarge(model string) bool {
+	if strings.Contains(model, "opus-4-7") || strings.Contains(model, "opus-4-8") {
+		return true
 	}
+	model, _, _ = strings.Cut(model, "[")
 	_, name, _ := strings.Cut(model, "claude-")
 	for part := range strings.SplitSeq(name, "-") {
 		if generation, err := strconv.Atoi(part); err == nil {

@@ -51,11 +51,8 @@ func (h hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 	}
 	client := agent.Caller("copilot", "MainThread", "node")
 	call := agent.Call{
-		Session: in.Session, Log: in.Log, Launch: in.Cwd, Cwd: in.Cwd, Client: client,
+		Session: in.Session, Log: cmp.Or(in.Log, expectedLog(in.Session)), Launch: in.Cwd, Cwd: in.Cwd, Client: client,
 		Unattended: slices.ContainsFunc(process.Arguments(client.PID), isPromptFlag), Subagent: in.AgentID != "", Prompt: in.Prompt,
-	}
-	if call.Log == "" { // as in most payloads
-		call.Log, _ = h.logs.Locate(in.Session)
 	}
 	call.Logged = events.Event{
 		Name: in.Event, SessionID: in.Session, Source: in.Source, Reason: in.Reason, ErrorDetails: in.Error.Message,

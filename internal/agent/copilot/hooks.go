@@ -3,6 +3,7 @@ package copilot
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -66,6 +67,15 @@ func (hooks) Encode(call agent.Call, answer agent.Answer) []byte {
 		out.Context = answer.Context
 	}
 	return append(lines, agent.OutputLine(out)...)
+}
+
+// expectedLog says where a conversation's log is or will be, which most payloads do not.
+func expectedLog(id string) string {
+	dir, err := Dir()
+	if err != nil || !filepath.IsLocal(id) {
+		return ""
+	}
+	return filepath.Join(dir, "session-state", id, "events.jsonl")
 }
 
 // awaitLog waits until the log has the hook call made at that time, and so all that came before it.

@@ -6,7 +6,6 @@ package tomledit
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -136,7 +135,8 @@ func (t Table) confirm(before, after string) error {
 	if err := Decode(before, &was); err != nil {
 		return err
 	}
-	if Decode(after, &is) != nil || !reflect.DeepEqual(t.without(was), t.without(is)) {
+	// Printed, since a NaN equals nothing.
+	if Decode(after, &is) != nil || fmt.Sprintf("%q", t.without(was)) != fmt.Sprintf("%q", t.without(is)) {
 		return t.cannotEdit()
 	}
 	return nil
