@@ -17,7 +17,7 @@ const (
 	Tasks    Kind = "tasks"    // Tasks, the whole list as it now stands
 	Summary  Kind = "summary"  // Text of a compaction
 	Report   Kind = "report"   // a subagent: Name; Text; Outcome is Pending while it works
-	Command  Kind = "command"  // Text; Outcome; Exit; Output
+	Command  Kind = "command"  // Text; Outcome; Exit; Output; Role; Masked
 	Commit   Kind = "commit"   // Text is the subject, or a pull request's address; Name is the hash
 	Edit     Kind = "edit"     // Path; Change; Outcome
 	View     Kind = "view"     // Path
@@ -28,7 +28,8 @@ const (
 
 // Event is one thing that was said or done, in no agent's own terms.
 type Event struct {
-	// Seq counts from 1 and never changes, so that a reference can name it.
+	// Seq counts from 1, with gaps, and never changes, so that a reference can name it. Only the last
+	// events of a record may yet be renumbered: open calls, Unsent prompts and the end of a Partial one.
 	Seq    int       `json:"n"`
 	Kind   Kind      `json:"kind"`
 	Time   time.Time `json:"at,omitzero"`
@@ -46,6 +47,8 @@ type Event struct {
 	Exit     int     `json:"exit,omitempty"`
 	Output   string  `json:"output,omitempty"` // the telling lines only
 	Ending   Ending  `json:"ending,omitempty"`
+	Role     Role    `json:"role,omitempty"`
+	Masked   bool    `json:"masked,omitempty"` // a pipe or a later command hid the exit status
 
 	Delegated bool `json:"delegated,omitempty"` // a subagent did it
 	Rewound   bool `json:"rewound,omitempty"`   // an edit of an abandoned turn, so perhaps undone
@@ -75,6 +78,16 @@ const (
 	NoMatch Outcome = "no-match" // a search or comparison answered no
 	Refused Outcome = "refused"  // by the user
 	Pending Outcome = "pending"  // interrupted, left running, or without a result in the log
+)
+
+// Role is what a command is for.
+type Role string
+
+// The roles.
+const (
+	Acts   Role = ""      // it may alter something
+	Looks  Role = "look"  // it only shows something
+	Checks Role = "check" // a test, a build or a linter
 )
 
 // Change is what an edit did to its file.
@@ -136,6 +149,8 @@ type Header struct {
 	Prompts    int       `json:"prompts,omitempty"`
 	Secrets    int       `json:"secrets,omitempty"` // how many were redacted
 	Partial    bool      `json:"partial,omitempty"` // part of the log is still to be read
+	// Successor is the ID under which the client carried the conversation on.
+	Successor string `json:"successor,omitempty"`
 	// Revision changes whenever the events do.
 	Revision string `json:"revision,omitempty"`
 }
@@ -147,7 +162,10 @@ type Record struct {
 }
 
 // ShortID is the ID by which commands name a conversation and its automatic entry.
-func ShortID(id string) string {
+func ShortID(id string) string { return fileName(id)[:8] }
+
+// fileName extends the ShortID, which two conversations may share.
+func fileName(id string) string {
 	sum := sha256.Sum256([]byte("session " + id))
-	return hex.EncodeToString(sum[:4])
+	return hex.EncodeToString(sum[:10])
 }

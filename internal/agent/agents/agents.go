@@ -1,17 +1,20 @@
-// Package agents lists the coding agents that takeover knows.
+// Package agents lists the coding agents that takeover knows. It stores nothing.
 package agents
 
 import (
+	"errors"
+
 	"takeover/internal/agent"
 	"takeover/internal/agent/claude"
 	"takeover/internal/agent/codex"
 	"takeover/internal/agent/copilot"
+	"takeover/internal/conversation"
 )
 
-// All returns them, the default first.
+// All returns every agent, Claude Code first.
 func All() []agent.Agent { return []agent.Agent{claude.New(), codex.New(), copilot.New()} }
 
-// Named finds one by its name.
+// Named returns the agent of that name.
 func Named(name string) (agent.Agent, bool) {
 	for _, a := range All() {
 		if a.Name == name {
@@ -19,4 +22,19 @@ func Named(name string) (agent.Agent, bool) {
 		}
 	}
 	return agent.Agent{}, false
+}
+
+// ForLog returns the agent that wrote a log, or says why the file is no transcript.
+func ForLog(path string) (agent.Agent, error) {
+	var failure error
+	for _, a := range All() {
+		_, err := conversation.Peek(a.Logs, path)
+		if err == nil {
+			return a, nil
+		}
+		if failure == nil || errors.Is(err, conversation.ErrUnknownFormat) {
+			failure = err
+		}
+	}
+	return agent.Agent{}, failure
 }
