@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"takeover/internal/conversation/logtext"
-	"takeover/internal/frame"
 	"takeover/internal/redact"
 	"takeover/internal/text"
 )
@@ -108,7 +107,7 @@ func (r *Recorder) redactState() {
 func withoutFrames(s string) string {
 	var out strings.Builder
 	for {
-		head, rest, opened := strings.Cut(s, frame.Opening)
+		head, rest, opened := strings.Cut(s, text.FrameOpening)
 		label, _, _ := strings.Cut(logtext.Prefix(rest, lineText), ":")
 		_, tail, closed := strings.Cut(rest, "<<<end "+label+">>>")
 		if !opened || !closed {

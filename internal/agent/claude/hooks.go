@@ -12,7 +12,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"takeover/internal/agent"
-	"takeover/internal/config"
 	"takeover/internal/install"
 	"takeover/internal/process"
 	"takeover/internal/safefile"
@@ -35,7 +34,7 @@ func (hooks) Current(env agent.Env) (id string, running bool) {
 
 // Reported reads the client's own list of sessions. It covers what no hook reports: an Esc, or a dialog being answered.
 func (hooks) Reported(client process.Process) session.Phase {
-	path, err := config.ClaudeDir("sessions", strconv.Itoa(client.PID)+".json")
+	path, err := Dir("sessions", strconv.Itoa(client.PID)+".json")
 	if err != nil {
 		return ""
 	}

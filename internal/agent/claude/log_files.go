@@ -26,7 +26,7 @@ const (
 // logs are the transcripts, in projects/SLUG/ID.jsonl.
 type logs struct{}
 
-func (logs) Agent() string                        { return Name }
+func (logs) Agent() string                        { return agentName }
 func (logs) NewReader() conversation.Reader       { return &logReader{} }
 func (logs) Parents(string) []conversation.Parent { return nil }
 

@@ -13,7 +13,7 @@ import (
 // What Claude Code writes in the user's name.
 const (
 	interruption   = "[Request interrupted by user"
-	notification   = "<task-notification>"
+	taskNotice     = "<task-notification>"
 	stopFeedback   = "Stop hook feedback"
 	summaryOpening = "This session is being continued from a previous conversation"
 	planOpening    = "Implement the following plan:"
@@ -34,7 +34,7 @@ func (l *logReader) user(r *conversation.Recorder, rec *logRecord, texts []strin
 		}
 	case strings.HasPrefix(raw, stopFeedback):
 		r.Nudged()
-	case strings.HasPrefix(raw, notification):
+	case strings.HasPrefix(raw, taskNotice):
 		l.turn(r, rec, false)
 		l.notified(r, raw)
 		r.End(conversation.MidTurn)
@@ -80,7 +80,7 @@ func (l *logReader) prompt(r *conversation.Recorder, rec *logRecord, raw, said s
 // The records of the queue, and those of some versions, do not give its origin.
 func usersWords(texts ...string) string {
 	return logtext.UsersWords(slices.DeleteFunc(texts, func(s string) bool {
-		return logtext.HasAnyPrefix(strings.TrimSpace(s), notification, "Base directory for this skill", "Caveat: The messages below",
+		return logtext.HasAnyPrefix(strings.TrimSpace(s), taskNotice, "Base directory for this skill", "Caveat: The messages below",
 			"Another Claude session sent a message:\n", "[Cross-session idle notice]", "Your claude.ai usage limit has reset.")
 	})...)
 }
@@ -153,7 +153,7 @@ func (l *logReader) attachment(r *conversation.Recorder, rec *logRecord) {
 		}
 		switch {
 		case l.taken(raw):
-		case strings.HasPrefix(raw, notification):
+		case strings.HasPrefix(raw, taskNotice):
 			l.notified(r, raw)
 		case isFromChannel(a.Get("origin"), raw):
 			r.Prompt(conversation.Channel, channelWords(raw), "")

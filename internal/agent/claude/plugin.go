@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"takeover/internal/config"
 	"takeover/internal/install"
 )
 
@@ -26,7 +25,7 @@ func enabledPlugin(dir string) string {
 
 // pluginStartHook returns the SessionStart hook of Claude Code's copy of a plugin, and that copy's folder.
 func pluginStartHook(id string) (hook install.Handler, root string) {
-	index, err := config.ClaudeDir("plugins", "installed_plugins.json")
+	index, err := Dir("plugins", "installed_plugins.json")
 	if err != nil {
 		return install.Handler{}, ""
 	}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"takeover/internal/config"
 	"takeover/internal/install"
 	"takeover/internal/repo"
 )
@@ -17,7 +16,7 @@ type scope struct {
 }
 
 func userScope() (scope, error) {
-	dir, err := config.ClaudeDir()
+	dir, err := Dir()
 	if err != nil {
 		return scope{}, err
 	}

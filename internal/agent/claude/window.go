@@ -104,7 +104,7 @@ func chosenWindow(of agent.Context, env agent.Env) int {
 			return tokensIn(value)
 		}
 	}
-	user, _ := config.ClaudeDir("settings.json")
+	user, _ := Dir("settings.json")
 	for _, path := range []string{
 		filepath.Join(of.Launch, ".claude", "settings.local.json"),
 		filepath.Join(of.Launch, ".claude", "settings.json"),

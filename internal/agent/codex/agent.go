@@ -1,25 +1,14 @@
-// Package codex is Codex behind the agent seam.
+// Package codex is Codex behind the agent seam: its logs, its hooks and its set-up.
 package codex
 
-import (
-	"os"
-	"path/filepath"
+import "takeover/internal/agent"
 
-	"takeover/internal/agent"
-)
+const agentName = "codex"
 
 // New returns the agent.
 func New() agent.Agent {
-	return agent.Agent{Name: agentName, Title: "Codex", Hooks: hooks{}, Setup: setup{}}
+	return agent.Agent{Name: agentName, Title: "Codex", Logs: logs{}, Hooks: hooks{}, Setup: setup{}}
 }
 
-// Dir returns the client's own folder.
-func Dir() (string, error) {
-	if dir := os.Getenv("CODEX_HOME"); dir != "" {
-		return dir, nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".codex"), err
-}
-
-const agentName = "codex"
+// Dir returns the path of elem inside the client's own folder.
+func Dir(elem ...string) (string, error) { return agent.Dir("CODEX_HOME", ".codex", elem...) }

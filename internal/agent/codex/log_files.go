@@ -21,7 +21,7 @@ const maxParents = 64
 // logs are the rollouts. Codex compresses old ones, and moves those that the user archives.
 type logs struct{}
 
-func (logs) Agent() string                  { return Name }
+func (logs) Agent() string                  { return agentName }
 func (logs) NewReader() conversation.Reader { return &logReader{} }
 func (logs) ID(string) string               { return "" }
 func (logs) Subagents(_, _ string) []string { return nil }

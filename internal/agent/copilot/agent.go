@@ -1,25 +1,14 @@
-// Package copilot is Copilot CLI behind the agent seam.
+// Package copilot is Copilot CLI behind the agent seam: its logs, its hooks and its set-up.
 package copilot
 
-import (
-	"os"
-	"path/filepath"
+import "takeover/internal/agent"
 
-	"takeover/internal/agent"
-)
+const agentName = "copilot"
 
 // New returns the agent.
 func New() agent.Agent {
-	return agent.Agent{Name: agentName, Title: "Copilot CLI", Hooks: hooks{}, Setup: setup{}}
+	return agent.Agent{Name: agentName, Title: "Copilot CLI", Logs: logs{}, Hooks: hooks{}, Setup: setup{}}
 }
 
-// Dir returns the client's own folder.
-func Dir() (string, error) {
-	if dir := os.Getenv("COPILOT_HOME"); dir != "" {
-		return dir, nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".copilot"), err
-}
-
-const agentName = "copilot"
+// Dir returns the path of elem inside the client's own folder.
+func Dir(elem ...string) (string, error) { return agent.Dir("COPILOT_HOME", ".copilot", elem...) }

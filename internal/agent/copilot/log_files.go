@@ -18,7 +18,7 @@ const (
 // logs hold the events of subagents among their parents'.
 type logs struct{}
 
-func (logs) Agent() string                        { return Name }
+func (logs) Agent() string                        { return agentName }
 func (logs) NewReader() conversation.Reader       { return &logReader{} }
 func (logs) ID(string) string                     { return "" }
 func (logs) Parents(string) []conversation.Parent { return nil }
