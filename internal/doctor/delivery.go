@@ -14,25 +14,19 @@ import (
 	"takeover/internal/text"
 )
 
-// startInput is as much as every agent's start hook needs.
-type startInput struct {
+// hookInput is as much as every agent's hooks need.
+type hookInput struct {
+	Event   string `json:"hook_event_name,omitempty"` // the start hook knows its own
 	Session string `json:"session_id"`
 	Dir     string `json:"cwd"`
 }
 
-// checkDelivery runs the installed start hook on a made-up handover.
+// checkDelivery runs the installed hooks on a made-up handover.
 func checkDelivery(i *install.Inspection) {
 	const check = "Delivery"
-	argv := i.Start.Words()
-	switch {
-	case i.Start.Args != nil:
-	case runtime.GOOS != "windows":
-		argv = []string{"/bin/sh", "-c", i.Start.Command}
-	case i.Start.Program() == "": // the plugin's launcher
-		if argv = []string{"sh", "-c", i.Start.Command}; !install.CanRun("sh") {
-			i.Add(check, install.Note, "run takeover doctor in Git Bash", "not tried, as no shell was found")
-			return
-		}
+	if commandOf(i.Start)[0] == "sh" && !install.CanRun("sh") {
+		i.Add(check, install.Note, "run takeover doctor in Git Bash", "not tried, as no shell was found")
+		return
 	}
 	scratch, err := NewScratch()
 	if err != nil {
@@ -41,24 +35,42 @@ func checkDelivery(i *install.Inspection) {
 	}
 	defer scratch.Close()
 	scratch.Env = append(scratch.Env, i.StartEnv...)
-	if err := deliver(scratch, argv); err != nil {
+	if err := deliver(scratch, i); err != nil {
 		i.Add(check, install.Problem, i.Repair, "the start hook failed: %v", err)
 		return
 	}
 	i.Add(check, install.OK, "", "the hook delivered a test handover and marked it read")
 }
 
-func deliver(scratch *Scratch, argv []string) error {
+// commandOf does without a shell on Windows, which has several, unless the hook is the plugin's launcher.
+func commandOf(hook install.Handler) []string {
+	switch {
+	case hook.Args == nil && runtime.GOOS != "windows":
+		return []string{"/bin/sh", "-c", hook.Command}
+	case hook.Args == nil && hook.Program() == "":
+		return []string{"sh", "-c", hook.Command}
+	}
+	return hook.Words()
+}
+
+func runHook(scratch *Scratch, hook install.Handler, event string) (answer string, err error) {
+	input, err := json.Marshal(hookInput{event, "00000000-0000-4000-8000-000000000000", scratch.Project})
+	if err != nil {
+		return "", err
+	}
+	return scratch.Run(input, commandOf(hook)...)
+}
+
+func deliver(scratch *Scratch, i *install.Inspection) error {
 	const file, phrase = "HANDOVER.md", "This entry tests the delivery."
 	entry := fmt.Sprintf("---\ncreated: %s\nread: false\n---\n# Session Handover\n\n## Session Summary\n\n%s\n", time.Now().Format(time.RFC3339), phrase)
 	if err := scratch.WriteFile(file, entry); err != nil {
 		return err
 	}
-	input, err := json.Marshal(startInput{"00000000-0000-4000-8000-000000000000", scratch.Project})
-	if err != nil {
-		return err
+	answer, err := runHook(scratch, i.Start, "")
+	if err == nil && answer == "" && i.PromptEvent != "" {
+		answer, err = runHook(scratch, i.Prompt, i.PromptEvent)
 	}
-	answer, err := scratch.Run(input, argv...)
 	switch {
 	case err != nil:
 		return err

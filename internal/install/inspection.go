@@ -35,6 +35,9 @@ type Inspection struct {
 	Start Handler
 	// StartEnv is what the client would add to that hook's environment.
 	StartEnv []string
+	// Prompt is the hook of PromptEvent, for an agent that is only given something with its first prompt.
+	Prompt      Handler
+	PromptEvent string
 }
 
 // Add adds a finding.

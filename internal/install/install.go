@@ -8,7 +8,9 @@ package install
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"takeover/internal/safefile"
 )
@@ -81,6 +83,24 @@ func (p *Plan) Add(step Step) { p.steps = append(p.steps, step) }
 func (p *Plan) Undo(step Step) {
 	step.Undo, step.Text = true, nil
 	p.Add(step)
+}
+
+// RequireUserScope refuses the options that an agent with one set-up for all projects has no use for.
+func (p *Plan) RequireUserScope(title string) error {
+	if p.ProjectDir != "" || p.Desktop {
+		return fmt.Errorf("--project and --desktop are not for %s, which is set up for all your projects", title)
+	}
+	return nil
+}
+
+// UndoMentioned is Undo for the files that could have anything of ours. The others need not even be valid.
+func (p *Plan) UndoMentioned(steps ...Step) {
+	for _, step := range steps {
+		if strings.Contains(readText(step.Path), Name) {
+			p.Undo(step)
+			p.Vacate(filepath.Dir(step.Path))
+		}
+	}
 }
 
 // Vacate has these folders deleted, in order, if the steps leave them empty.

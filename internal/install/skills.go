@@ -85,9 +85,6 @@ func (s Skills) Inspect(i *Inspection) {
 // HasMarker reports whether a command's file is ours.
 func HasMarker(path string) bool { return strings.Contains(readText(path), templates.Marker) }
 
-// Mentions reports whether a file could have anything of ours. One that has not need not be valid for uninstall.
-func Mentions(path string) bool { return strings.Contains(readText(path), Name) }
-
 // Holds reports whether a file has this text, however it was saved.
 func Holds(path, want string) bool { return readText(path) == strings.ReplaceAll(want, "\r\n", "\n") }
 

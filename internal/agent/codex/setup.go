@@ -1,7 +1,7 @@
 package codex
 
 import (
-	"errors"
+	"cmp"
 	"path/filepath"
 	"runtime"
 
@@ -49,13 +49,6 @@ func findFiles() (files, error) {
 	}}, err
 }
 
-func filesFor(p *install.Plan) (files, error) {
-	if p.ProjectDir != "" || p.Desktop {
-		return files{}, errors.New("--project and --desktop are not for Codex, which is set up for all your projects")
-	}
-	return findFiles()
-}
-
 func (f files) hooksStep(program string) install.Step {
 	return install.Step{Target: install.Target{Path: f.hooks}, What: install.WhatHooks, Part: install.JSON(hookEntries{program})}
 }
@@ -66,8 +59,8 @@ func (f files) serverStep(o install.Options) install.Step {
 
 // Install plans the set-up, or brings an earlier one up to date.
 func (setup) Install(p *install.Plan) error {
-	f, err := filesFor(p)
-	if err != nil {
+	f, err := findFiles()
+	if err := cmp.Or(err, p.RequireUserScope(New().Title)); err != nil {
 		return err
 	}
 	p.Add(f.hooksStep(p.Program))
@@ -89,15 +82,11 @@ func (setup) Install(p *install.Plan) error {
 
 // Uninstall plans the removal of what Install added.
 func (setup) Uninstall(p *install.Plan) error {
-	f, err := filesFor(p)
-	if err != nil {
+	f, err := findFiles()
+	if err := cmp.Or(err, p.RequireUserScope(New().Title)); err != nil {
 		return err
 	}
-	for _, step := range []install.Step{f.hooksStep(""), f.serverStep(p.Options)} {
-		if install.Mentions(step.Path) {
-			p.Undo(step)
-		}
-	}
+	p.UndoMentioned(f.hooksStep(""), f.serverStep(p.Options))
 	f.skills.Uninstall(p)
 	settings, _ := readSettings(f.config)
 	settings.Servers.NoteLeft(p, f.config)

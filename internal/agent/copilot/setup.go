@@ -1,7 +1,7 @@
 package copilot
 
 import (
-	"errors"
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -16,7 +16,7 @@ var newestTested = install.Version{1, 0, 102}
 func registered() []install.Hook {
 	return []install.Hook{
 		{Event: sessionStart, Command: install.StartCommand, Timeout: 15},
-		{Event: userPromptSubmit, Command: install.EventCommand, Timeout: 20}, // it may wait for the start
+		{Event: userPromptSubmit, Command: install.EventCommand, Timeout: 20}, // the first also does the work of the start
 		{Event: stop, Command: install.EventCommand, Timeout: 15},
 		{Event: errorOccurred, Command: install.EventCommand, Timeout: 15},
 		{Event: preCompact, Command: install.EventCommand, Timeout: 15},
@@ -42,13 +42,6 @@ func findFiles() (files, error) {
 	return files{filepath.Join(dir, "hooks", install.Name+".json"), filepath.Join(dir, "mcp-config.json"), skills}, err
 }
 
-func filesFor(p *install.Plan) (files, error) {
-	if p.ProjectDir != "" || p.Desktop {
-		return files{}, errors.New("--project and --desktop are not for Copilot CLI, which is set up for all your projects")
-	}
-	return findFiles()
-}
-
 func (f files) hooksStep(program string) install.Step {
 	return install.Step{Target: install.Target{Path: f.hooks}, What: install.WhatHooks, Part: install.JSON(hookEntries{program})}
 }
@@ -65,8 +58,8 @@ func (f files) listedServers() install.Servers {
 
 // Install plans the set-up, or brings an earlier one up to date.
 func (setup) Install(p *install.Plan) error {
-	f, err := filesFor(p)
-	if err != nil {
+	f, err := findFiles()
+	if err := cmp.Or(err, p.RequireUserScope(New().Title)); err != nil {
 		return err
 	}
 	p.Add(f.hooksStep(p.Program))
@@ -79,17 +72,11 @@ func (setup) Install(p *install.Plan) error {
 
 // Uninstall plans the removal of what Install added.
 func (setup) Uninstall(p *install.Plan) error {
-	f, err := filesFor(p)
-	if err != nil {
+	f, err := findFiles()
+	if err := cmp.Or(err, p.RequireUserScope(New().Title)); err != nil {
 		return err
 	}
-	if install.Mentions(f.hooks) {
-		p.Undo(f.hooksStep(""))
-		p.Vacate(filepath.Dir(f.hooks))
-	}
-	if install.Mentions(f.servers) {
-		p.Undo(f.serverStep(""))
-	}
+	p.UndoMentioned(f.hooksStep(""), f.serverStep(""))
 	f.skills.Uninstall(p)
 	f.listedServers().NoteLeft(p, f.servers)
 	return nil
@@ -105,6 +92,9 @@ func (setup) Inspect(_, program string) install.Inspection {
 	}
 	if !i.CheckHooks(f.hooks, registered(), handlersFor) {
 		return i
+	}
+	if prompt := handlersFor(install.Peek(f.hooks), userPromptSubmit); len(prompt) > 0 {
+		i.Prompt, i.PromptEvent = prompt[0], userPromptSubmit
 	}
 	i.CheckVersion("Version", install.FindClient("copilot"), newestTested)
 	f.skills.Inspect(&i)
