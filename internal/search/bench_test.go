@@ -20,8 +20,8 @@ var vocabulary = sync.OnceValue(func() []string {
 	return words
 })
 
-// prose draws words as unevenly as language does.
-func prose(seed, words int) string {
+// wordy draws words as unevenly as language does.
+func wordy(seed, words int) string {
 	zipf := rand.NewZipf(rand.New(rand.NewPCG(uint64(seed), 2)), 1.3, 12, uint64(len(vocabulary())-1))
 	var out strings.Builder
 	for range words {
@@ -36,7 +36,7 @@ func history(conversations, replies int) (sources []Source) {
 		source.Passages = func() ([]Passage, error) {
 			events := make([]event, replies)
 			for i := range events {
-				events[i] = replied(prose(c<<16+i, 50))
+				events[i] = replied(wordy(c<<16+i, 50))
 			}
 			return FromEvents(stream(events...))
 		}
@@ -71,9 +71,9 @@ func BenchmarkWith1000Conversations(b *testing.B) {
 		})
 	}
 	run("SyncUnchanged", func(x *Index) error { return x.Sync(sources, never, nil) })
-	run("Search", func(x *Index) error { _, err := Search(Query{Text: prose(-1, 8)}, x); return err })
-	run("Related", func(x *Index) error { _, err := x.Related(prose(-2, 15), 3); return err })
-	run("RelatedToPastedText", func(x *Index) error { _, err := x.Related(prose(-3, 5000), 3); return err })
+	run("Search", func(x *Index) error { _, err := Search(Query{Text: wordy(-1, 8)}, x); return err })
+	run("Related", func(x *Index) error { _, err := x.Related(wordy(-2, 15), 3); return err })
+	run("RelatedToPastedText", func(x *Index) error { _, err := x.Related(wordy(-3, 5000), 3); return err })
 	replies := 100
 	run("PutOneMoreReply", func(x *Index) error {
 		replies++

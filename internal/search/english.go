@@ -3,45 +3,11 @@ package search
 import (
 	"slices"
 	"strings"
-	"sync"
 )
-
-// stopWords are neither indexed nor searched for, except as part of an exact phrase.
-var stopWords = sync.OnceValue(func() map[string]bool {
-	return setOf(func(word string) string { return word }, `
-		a about also am an and any are aren as at be because been being but by can could couldn d did didn do does
-		doesn doing don for from had has have having he her here his how i if in into is isn it its just ll m me my
-		of on or our re s shall she should so some such t than that the their them then there these they this those
-		to us ve very was wasn we were what when where whether which while who whom why will with would you your`)
-})
-
-// everydayTerms turn up in talk about any program, which a small index has no way to know.
-var everydayTerms = sync.OnceValue(func() map[string]bool {
-	return setOf(stem, `
-		actually add after again all already another anything ask back bad before best better both branch break bug
-		build call carry case change check clean code come commit continue correct create current data default delete
-		done down each else empty end error even every everything example exist explain fail feature few file find
-		finish first fix folder follow function get give go good great handle happen help hello hi idea implement improve
-		instead issue keep know last left let like line list little long look lot main make many maybe mean might more
-		most move much must name need never new next no not nothing now number off ok okay old once one only open other
-		out over own part pass pick please point possible pr problem project push put quick rather read really remove
-		repo result return right run same say see seem set show since small something start step still stop sure take
-		task tell test thank thing think through time today too try two type under up update use user value want way
-		well without work write wrong yes yesterday yet
-		確認 修正 追加 作業 一下 这个 那个 我们 可以 什么 问题 修改 继续 帮我`)
-})
 
 // asksOfUser reports whether a query is about what the user said, be it the model's or the user's own.
 func asksOfUser(query string) bool {
 	query = " " + strings.ToLower(query) + " "
 	return slices.ContainsFunc([]string{" the user ", " the user's ", " did i ", " i said ", " i asked ", " i told "},
 		func(wording string) bool { return strings.Contains(query, wording) })
-}
-
-func setOf(term func(string) string, words string) map[string]bool {
-	set := make(map[string]bool, len(words)/4)
-	for word := range strings.FieldsSeq(words) {
-		set[term(word)] = true
-	}
-	return set
 }

@@ -30,7 +30,7 @@ func TestFormatPrintsAPassageWithWhereItIsFrom(t *testing.T) {
 }
 
 func TestFormatHighlightsAndWrapsWithoutLosingAWord(t *testing.T) {
-	said := prose(1, 30) + "otters " + prose(2, 30)
+	said := wordy(1, 30) + "otters " + wordy(2, 30)
 	hits, err := Search(Query{Text: "otter"}, indexOf(t, talk("a", asked(said))))
 	check(t, err)
 	out := Format(hits, Style{Colour: true, Width: 40}, monday)

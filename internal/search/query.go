@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"takeover/internal/text"
+
+	"takeover/internal/prose"
 )
 
 // DefaultLimit is the number of hits for a Query that sets none.
@@ -116,7 +118,7 @@ func (q *question) lookUp(views []*view) error {
 		}
 		if found > 0 {
 			t.weight = math.Log(1 + (float64(total-found)+0.5)/(float64(found)+0.5))
-			if everydayTerms()[t.text] {
+			if prose.IsEveryday(t.text) {
 				t.weight *= everydayWeight
 			}
 			q.weight += t.weight

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"takeover/internal/prose"
 )
 
 const (
@@ -48,7 +50,7 @@ func topicOf(prompt string) *question {
 	q := parse(prompt, math.MaxInt)
 	terms := slices.DeleteFunc(q.terms, func(t *term) bool {
 		grammar := strings.ContainsFunc(t.text, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) })
-		return everydayTerms()[t.text] || len(t.text) < 2 || t.prefix || grammar
+		return prose.IsEveryday(t.text) || len(t.text) < 2 || t.prefix || grammar
 	})
 	if len(terms) > promptTerms {
 		terms = slices.Delete(terms, promptTerms*2/3, len(terms)-promptTerms/3)

@@ -6,9 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
+	"takeover/internal/prose"
 )
 
 const (
@@ -172,15 +171,10 @@ func fold(s string) string {
 
 // stem returns the term for a folded word, or "" for one that says nothing.
 func stem(word string) string {
-	if stopWords()[word] {
-		return ""
-	}
 	if len(word) > 2 && word[0] == 'v' && isDigit(word[1]) && strings.Contains(word, ".") {
 		return word[1:]
 	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
+	return prose.Stem(word)
 }
 
 // squeeze keeps only letters and digits, in lower case, to compare wording without its layout.
