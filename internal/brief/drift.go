@@ -43,7 +43,7 @@ func (d Drift) parts(named bool) []string {
 	var parts []string
 	add := func(what string, items []string, shown int) {
 		if len(items) > 0 && named {
-			parts = append(parts, what+" ("+list(items, shown)+")")
+			parts = append(parts, what+" ("+firstOf(items, shown)+")")
 		} else if len(items) > 0 {
 			parts = append(parts, what)
 		}
@@ -67,7 +67,7 @@ func (d Drift) parts(named bool) []string {
 	return parts
 }
 
-func list(items []string, shown int) string {
+func firstOf(items []string, shown int) string {
 	var labels []string
 	for _, item := range items[:min(len(items), shown)] {
 		labels = append(labels, label(item))

@@ -127,8 +127,10 @@ func Recap(facts string, handovers []Brief, notes string) string {
 	return Context(recapIntroduction, content)
 }
 
-func joined(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), gap)
+func joined(parts ...string) string { return joinedBy(gap, parts) }
+
+func joinedBy(separator string, parts []string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 func titled(heading, content string) string {

@@ -40,12 +40,13 @@ func (b Brief) Report(now time.Time, style Style, state string) string {
 	}
 	write(strings.Repeat("═", width), color.FgCyan)
 
-	lines := handover.Lines(strings.TrimRight(b.Body+"\n\n"+b.After, "\n"))
+	lines := handover.Lines(strings.TrimRight(joined(b.Body, titled(afterHeading, b.After), b.More), "\n"))
 	for _, line := range lines {
-		if line.Code {
-			out.WriteString(line.Text + "\n") // wrapping would break what people copy
-		} else {
-			write(line.Text, colourOf(line)...)
+		switch {
+		case !line.Code:
+			write(style.drawn(line), colourOf(line)...)
+		case !style.Colour || line.Opens == "" && !line.Closes:
+			out.WriteString(style.paint(line.Text, color.FgCyan) + "\n") // wrapping would break what people copy
 		}
 	}
 

@@ -76,7 +76,7 @@ func appendLine(out []Sentence, s Sentence, line string) []Sentence {
 		s.Text, s.Kind = title, Heading
 	case line[0] == '|' && strings.Count(line, "|") > 1:
 		s.Kind = Row
-	case isNoise(s.Text):
+	case isNoise(s.Text), len(out) > 0 && continuesNoise(out[len(out)-1], s):
 		s.Kind = Noise
 	default:
 		for rest := s.Text; rest != ""; s.Marker = "" {
@@ -159,8 +159,8 @@ func isAbbreviation(s string) bool {
 // isNoise reports whether a line has more of a program's output about it than of a sentence.
 func isNoise(line string) bool {
 	const shortest = 12
-	if len(line) < shortest {
-		return false
+	if pasted := looksPasted(line); pasted || len(line) < shortest {
+		return pasted
 	}
 	letters, symbols, gaps, inCode := 0, 0, 0, false
 	for i, r := range line {
@@ -179,5 +179,28 @@ func isNoise(line string) bool {
 			symbols++
 		}
 	}
-	return symbols*5 > letters*2 || gaps > 2 || strings.HasPrefix(line, "$ ") || strings.HasSuffix(line, " {") || strings.HasSuffix(line, ");")
+	return symbols*5 > letters*2 || gaps > 2
+}
+
+// continuesNoise reports whether s is more of the output on the line above, and not a remark on it.
+func continuesNoise(above, s Sentence) bool {
+	if above.Kind != Noise || above.Line+1 != s.Line || above.Marker != "" || s.Marker != "" {
+		return false
+	}
+	const fewestSpaces = 2
+	last, _ := utf8.DecodeLastRuneInString(s.Text)
+	isRemark := last == '?' || last >= utf8.RuneSelf || strings.Count(s.Text, " ") >= fewestSpaces && s.Indent == 0 && !strings.ContainsAny(s.Text, ":=/")
+	return strings.HasSuffix(above.Text, `\`) || !isRemark
+}
+
+// looksPasted knows a shell's prompt, the ends of lines of code, a lone address and a chain of errors.
+func looksPasted(line string) bool {
+	first, rest, _ := strings.Cut(line, " ")
+	switch first {
+	case "$", "❯", "➜", "%", "error:", "fatal:", "panic:", "remote:", "Traceback", "---", "===":
+		return true
+	case "exit":
+		return strings.HasPrefix(rest, "status ")
+	}
+	return rest == "" && strings.Contains(first, "://") || strings.HasSuffix(line, " {") || strings.HasSuffix(line, ");") || strings.HasSuffix(line, ` \`)
 }

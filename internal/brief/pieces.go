@@ -70,7 +70,9 @@ func piecesOf(lines []handover.Line) []piece {
 			p.rank, p.turn = item.rank, item.turn
 		} else {
 			p.turn = turns[key]
-			turns[key]++
+			if turns[key]++; isDialogue(heading.Text) {
+				p.turn = len(lines) - i // the later words are the ones that hold
+			}
 		}
 		if !continues && !line.Code && line.Level == 0 {
 			item = &p
@@ -80,28 +82,39 @@ func piecesOf(lines []handover.Line) []piece {
 	return pieces
 }
 
+func isDialogue(heading string) bool {
+	return slices.Contains([]string{summaryHeading, lackedHeading, moreHeading}, heading+"\n")
+}
+
 func rankOf(line, heading handover.Line) rank {
 	item := strings.ToLower(strings.TrimLeft(line.Text, "-* \t"))
 	switch {
 	case line.Priority() == handover.Critical, line.Level == 1 && line.Section == "",
-		!line.Code && strings.HasPrefix(item, "goal:"):
+		!line.Code && hasAnyPrefix(item, "goal:", "stopped:"):
 		return rankVital
 	case line.Section == handover.SectionPriorities, line.Section == handover.SectionUnresolved, heading.Priority() == handover.Critical:
 		return rankNext
-	case line.Section == handover.SectionTasks:
-		if saysDone(heading.Text) || strings.HasPrefix(item, "[x]") || strings.HasPrefix(item, "✅") {
-			return rankRest
-		}
-		return rankNext
-	case line.Priority() == handover.Important:
+	case line.Priority() == handover.Important && line.Section != handover.SectionTasks && !saysNext(heading.Text):
 		return rankContext
+	case isFinished(line, heading):
+		return rankRest
+	case line.Section == handover.SectionTasks, saysNext(heading.Text), heading.Text == latestHeading, strings.HasPrefix(item, "[ ]"):
+		return rankNext
 	case line.Section == handover.SectionEnvironment, line.Section == handover.SectionCommands:
 		return rankRest
 	}
 	return rankContext
 }
 
-func saysDone(heading string) bool {
-	words := strings.ToLower(strings.TrimLeftFunc(heading, func(r rune) bool { return !unicode.IsLetter(r) }))
-	return strings.HasPrefix(words, "complete") || strings.HasPrefix(words, "done") || strings.HasPrefix(words, "完了")
+func isFinished(line, heading handover.Line) bool {
+	title := strings.ToLower(strings.TrimLeftFunc(heading.Text, func(r rune) bool { return !unicode.IsLetter(r) }))
+	return hasAnyPrefix(strings.TrimLeft(line.Text, "-* \t"), "[x]", "[X]", "✅") ||
+		hasAnyPrefix(title, "complete", "done", "finished", "accomplish", "what was done", "what we did", "work done", "work completed", "完了", "実施済", "已完成") && !saysNext(title)
+}
+
+// saysNext knows the usual headings of work that is still to do.
+func saysNext(heading string) bool {
+	return containsAny(strings.ToLower(heading), "next", "todo", "to do", "to-do", "remaining", "pending", "in progress", "incomplete", "unfinished", "outstanding",
+		"follow-up", "follow up", "open question", "open issue", "open item", "action item", "blocker", "resume", "what's left",
+		"次", "残", "今後", "未完", "未解決", "進行中", "下一步", "待办", "待辦", "后续", "剩余")
 }

@@ -1,0 +1,115 @@
+package brief
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"takeover/internal/conversation"
+	"takeover/internal/handover"
+)
+
+const (
+	maxChecks  = 3
+	maxCommits = 10
+)
+
+// command shows a command line, with a leading cd put into words.
+func (s *story) command(line string, length int) string {
+	where := ""
+	if folder, rest, found := cutFolder(line); found {
+		if below, inside := under(s.Root, folder); !inside || below != "" {
+			where = " in " + code(head(s.relative(folder), nameLength))
+		}
+		line = rest
+	}
+	line = strings.ReplaceAll(s.shortPaths(strings.TrimSpace(line)), "\\\n", " ")
+	return code(ends(inline(strings.ReplaceAll(line, "\n", " ⏎ ")), length)) + where
+}
+
+// cutFolder takes a leading `cd FOLDER &&` off a command line.
+func cutFolder(line string) (folder, rest string, found bool) {
+	end := strings.IndexAny(line, "&;\n")
+	folder, isCd := strings.CutPrefix(line[:max(end, 0)], "cd ")
+	bare := strings.Trim(folder, `"' `)
+	return bare, strings.TrimLeft(line[max(end, 0):], "&;\n "), isCd && !strings.ContainsAny(bare, `"'`)
+}
+
+// noiseless drops redirections, and a last head or tail.
+func noiseless(line string) string {
+	line = strings.ReplaceAll(strings.ReplaceAll(line, " 2>&1", ""), " 2>/dev/null", "")
+	if pipe := strings.LastIndex(line, " | "); pipe >= 0 && hasAnyPrefix(line[pipe+3:], "head", "tail") && !strings.ContainsAny(line[pipe:], ";&\n\"'") {
+		return line[:pipe]
+	}
+	return line
+}
+
+func verdictOf(check *event) string {
+	verdict := "passed"
+	if check.Masked {
+		verdict = "showed no failure"
+	}
+	return strings.TrimSuffix(verdict+": "+head(inline(check.Output), 100), ": ")
+}
+
+// checks gives the last outcome of the latest checks that passed, and of failures that are in doubt.
+func (s *story) checks() list {
+	l := list{section: handover.SectionCommands, share: 900, newest: true}
+	doubted := map[int]failure{}
+	for _, f := range s.standingFailures() {
+		if !f.critical {
+			doubted[f.at] = f
+		}
+	}
+	lastEdit, steps := s.last(isEdit), s.stepsFrom()
+	var later []conversation.Step
+	for at, passed := len(s.events)-1, 0; at >= s.since && passed < maxChecks; at-- {
+		e := &s.events[at]
+		if f, found := doubted[at]; found {
+			l.items = append(l.items, "- "+s.failed(f, 2))
+		}
+		if !isOwnCommand(e) || e.Role != conversation.Checks || e.Outcome != conversation.Passed {
+			continue
+		}
+		own := conversation.Steps(e.Text)
+		if passed++; at < steps && !coversAll(later, own) {
+			line := "- " + s.command(noiseless(e.Text), 100) + " " + verdictOf(e) + s.inTurn(at)
+			if at < lastEdit {
+				line += ", before later edits"
+			}
+			l.items = append(l.items, line)
+		}
+		later = append(later, own...)
+	}
+	return l
+}
+
+func (s *story) commits() list {
+	l := list{section: handover.SectionCommands, share: 520, newest: true}
+	var links []string
+	for at := len(s.events) - 1; at >= 0 && len(l.items) < maxCommits; at-- {
+		switch e := &s.events[at]; {
+		case isLink(e) && len(links) < 2 && !s.isTold(at, e.Text):
+			links = append(links, "- Pull request: "+head(inline(e.Text), 120))
+		case isCommit(e) && at >= s.since:
+			l.items = append(l.items, fmt.Sprintf("- Committed%s%s: %s", titled(" ", head(inline(e.Name), 12)), s.inTurn(at), head(inline(e.Text), 90)))
+		}
+	}
+	pushed := s.last(func(e *event) bool {
+		return isOwnCommand(e) && e.Outcome == conversation.Passed && strings.Contains(e.Text, "git push")
+	})
+	if pushed >= s.since {
+		links = append(links, "- Last `git push`"+cmp.Or(s.inTurn(pushed), " ran")+afterPush(s.last(isCommit), pushed, s.events))
+	}
+	l.items = slices.Concat(links, l.items)
+	return l
+}
+
+func afterPush(commit, pushed int, events []event) string {
+	// A commit made by the pushing command itself is recorded just after it.
+	if commit > pushed && slices.ContainsFunc(events[pushed+1:commit], func(e event) bool { return isOwnCommand(&e) }) {
+		return ", before the last commit"
+	}
+	return ""
+}
