@@ -123,9 +123,9 @@ func highlightsOf(lines []handover.Line, withSteps bool) []handover.Line {
 	return picked
 }
 
-// PointerNotice tells the person about an entry that was not loaded.
-func (b Brief) PointerNotice(now time.Time, why string) string {
-	return fmt.Sprintf("📎 %s (%s; %s). /takeover %s loads it.", b.Title(), text.Age(b.Created, now), why, b.ID)
+// PointerNotice tells the person about an entry that was not loaded. A command begins with prefix.
+func (b Brief) PointerNotice(now time.Time, why, prefix string) string {
+	return fmt.Sprintf("📎 %s (%s; %s). %stakeover %s loads it.", b.Title(), text.Age(b.Created, now), why, prefix, b.ID)
 }
 
 // Redacted words a count of secrets.

@@ -1,34 +1,45 @@
 package cli
 
 import (
-	"time"
+	"os"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
 	"takeover/internal/brief"
-	"takeover/internal/handover"
-	"takeover/internal/project"
+	"takeover/internal/workspace"
 )
 
+// home opens the state folder. A mistake in the settings is told, and stops nothing.
+func (a *app) home() *workspace.Home {
+	home, err := workspace.OpenHome(os.Getenv, a.now())
+	if err != nil {
+		a.note("%v", err)
+	}
+	return home
+}
+
 // inProject runs a command in the project of the current folder.
-func inProject(run func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) inProject(run func(w *workspace.Workspace, args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		p, err := project.Open(".")
+		w, err := a.home().Open(".")
 		if err != nil {
 			return err
 		}
-		return run(p, args)
+		return run(w, args)
 	}
 }
 
 // reading is inProject for commands that show entries, which includes those of sessions that have just died.
-func (a *app) reading(run func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
-	return inProject(func(p *project.Project, args []string) error {
-		if err := p.CatchUp(a.now()); err != nil {
+func (a *app) reading(run func(w *workspace.Workspace, args []string) error) func(*cobra.Command, []string) error {
+	return a.inProject(func(w *workspace.Workspace, args []string) error {
+		if err := w.CheckOn(); err != nil {
+			return err
+		}
+		if err := w.CatchUp(); err != nil {
 			a.note("%v", err)
 		}
-		return run(p, args)
+		return run(w, args)
 	})
 }
 
@@ -36,45 +47,25 @@ func (a *app) style() brief.Style { return brief.Style{Colour: !color.NoColor, W
 
 // entryJSON is an entry as --json prints it.
 type entryJSON struct {
-	ID        string       `json:"id"`
-	Kind      project.Kind `json:"kind"`
-	Title     string       `json:"title"`
-	Created   time.Time    `json:"created,omitzero"`
-	Read      bool         `json:"read"`
-	SessionID string       `json:"session_id,omitempty"`
-	Branch    string       `json:"branch,omitempty"`
-	Commit    string       `json:"commit,omitempty"`
-	Critical  int          `json:"critical"`
-	Redacted  int          `json:"redacted,omitempty"`
-	Body      string       `json:"body,omitempty"`
+	workspace.Row
+	Body string `json:"body,omitempty"`
 }
 
-func entryAsJSON(item project.Item, withBody bool) entryJSON {
-	entry := entryJSON{
-		ID: item.ID, Kind: item.Kind, Title: item.Title(), Created: item.Created.UTC(), Read: item.Read,
-		SessionID: item.SessionID, Branch: item.Branch, Commit: item.Commit,
-		Critical: handover.CountCritical(item.Body), Redacted: item.Secrets,
-	}
-	if withBody {
-		entry.Body = item.Body
+func withBody(item workspace.Item) entryJSON {
+	entry := entryJSON{item.Row(), item.Body}
+	if item.Automatic && item.More != "" {
+		entry.Body += "\n\n" + item.More
 	}
 	return entry
 }
 
-func (a *app) printEntriesJSON(items []project.Item, withBody bool) error {
-	entries := make([]entryJSON, len(items))
-	for i, item := range items {
-		entries[i] = entryAsJSON(item, withBody)
-	}
-	return a.printJSON(entries)
-}
-
-func completeEntryID(_ *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeEntryID(_ *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
-	if p, err := project.Open("."); err == nil {
-		listing, _ := p.List(false)
-		for _, item := range listing.Items {
-			ids = append(ids, cobra.CompletionWithDesc(item.ID, item.Title()))
+	home, _ := workspace.OpenHome(os.Getenv, a.now())
+	if w, err := home.Open("."); err == nil {
+		listing, _ := w.Entries(false)
+		for _, row := range listing.Rows {
+			ids = append(ids, cobra.CompletionWithDesc(row.ID, row.Title))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

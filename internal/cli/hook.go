@@ -2,88 +2,80 @@ package cli
 
 import (
 	"errors"
-	"slices"
+	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"takeover/internal/config"
+	"takeover/internal/agent"
+	"takeover/internal/agent/agents"
+	"takeover/internal/events"
 	"takeover/internal/hook"
-	"takeover/internal/project"
 	"takeover/internal/session"
+	"takeover/internal/supervisor/control"
+	"takeover/internal/workspace"
 )
 
-const (
-	startCommand = "session-start"
-	eventCommand = "hook"
-)
-
-// isHookCall picks out the calls that bypass cobra. They run at every prompt,
-// and must exit 0 whatever flags they are given.
-func isHookCall(args []string) bool {
-	return len(args) > 0 && (args[0] == startCommand || args[0] == eventCommand) &&
-		!slices.Contains(args, "--help") && !slices.Contains(args, "-h")
-}
-
-// hookCommands exist for help and completion; Main runs hooks itself.
 func (a *app) hookCommands() []*cobra.Command {
-	commands := []*cobra.Command{{
-		Use:   startCommand,
-		Short: "Deliver unread handovers and mark them read",
-		Long: "Deliver unread handovers and mark them read. Claude Code runs this at the start of\n" +
-			"every conversation. Run by hand, it prints them instead.",
-	}, {
-		Use:   eventCommand,
-		Short: "Answer any other hook, given as JSON on stdin",
-	}}
-	for _, command := range commands {
-		command.Run = func(cmd *cobra.Command, args []string) { a.runHook(append([]string{cmd.Name()}, args...)) }
+	return []*cobra.Command{
+		a.hookCommand(true, &cobra.Command{
+			Use:   "session-start",
+			Short: "Deliver unread handovers and mark them read",
+			Long: "Deliver unread handovers and mark them read. An agent runs this at the start of\n" +
+				"every conversation. Run by hand, it prints them instead.",
+		}),
+		a.hookCommand(false, &cobra.Command{Use: "hook", Short: "Answer any other hook, given as JSON on stdin"}),
 	}
-	return commands
 }
 
-func (a *app) runHook(args []string) {
+// hookCommand makes cmd exit 0 whatever it is given, since a failing hook can block a prompt.
+func (a *app) hookCommand(start bool, cmd *cobra.Command) *cobra.Command {
+	how := agent.Invocation{Env: os.Getenv, Start: start}
+	name := cmd.Flags().String("agent", agents.All()[0].Name, "the agent that runs the hook")
+	cmd.Flags().BoolVar(&how.Plugin, "plugin", false, "step aside for the same hook in the settings")
+	cmd.FParseErrWhitelist.UnknownFlags = true
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		a.note("%v", err)
+		return nil
+	})
+	cmd.Run = func(*cobra.Command, []string) {
+		if err := a.runHook(*name, how); err != nil {
+			a.note("%v", err)
+		}
+	}
+	return cmd
+}
+
+func (a *app) runHook(agentName string, how agent.Invocation) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			a.note("internal error: %v", cause)
+			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	growStack(len(args))
-	options := hook.Options{Start: args[0] == startCommand, Plugin: slices.Contains(args, "--plugin")}
-	err := hook.ErrNoInput
-	if !isTerminal(a.stdin) {
-		err = hook.Run(a.stdin, a.stdout, options, a.now())
+	options := hook.Options{Invocation: how, Now: a.now(), Explain: a.explainMissing}
+	var known bool
+	if options.Agent, known = agents.Named(agentName); !known {
+		return fmt.Errorf("there is no agent %q", agentName)
 	}
-	if errors.Is(err, hook.ErrNoInput) && options.Start {
-		err = a.startByHand()
+	if launch := os.Getenv(events.TagVariable); launch != "" {
+		options.Relay = control.Relay(launch)
 	}
-	if err != nil {
-		a.note("%v", err)
+	if err = hook.ErrNoInput; !isTerminal(a.stdin) {
+		err = hook.Run(a.stdin, a.stdout, options)
 	}
+	if errors.Is(err, hook.ErrNoInput) && how.Start {
+		return a.inProject(a.startByHand)(nil, nil)
+	}
+	return err
 }
 
-// growStack has the runtime enlarge the stack now, while there are few frames
-// to move. Doing so deep inside a hook costs a twentieth of its time.
-//
-//go:noinline
-func growStack(n int) byte {
-	if n >= 0 {
-		return 0
-	}
-	var room [24 << 10]byte
-	return room[-n]
-}
-
-func (a *app) startByHand() error {
-	p, err := project.Open(".")
-	if err != nil {
+func (a *app) startByHand(w *workspace.Workspace, _ []string) error {
+	if err := w.CheckOn(); err != nil {
 		return err
 	}
-	settings, err := config.Load()
-	delivery := p.Begin(project.Arrival{
-		Session: &session.Record{}, ByHand: true, Source: session.Startup, Capture: settings.Capture, Now: a.now(),
-	})
+	delivery := w.Start(workspace.Arrival{ByHand: true, Source: session.Startup})
 	for _, delivered := range delivery.Briefs {
-		a.printReport(delivered.Brief, "new")
+		a.printForReader(w, delivered.Report(a.now(), a.style(), "new"))
 	}
 	for _, pointer := range delivery.Pointers {
 		a.printf("📎 %s (%s): takeover show %s\n", pointer.Title(), pointer.Why, pointer.ID)
@@ -100,5 +92,5 @@ func (a *app) startByHand() error {
 	case len(delivery.Pointers) == 0 && isTerminal(a.stderr):
 		a.note("nothing unread")
 	}
-	return err
+	return nil
 }

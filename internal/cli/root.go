@@ -22,10 +22,6 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // Main runs the command that args name and returns the exit status.
 func Main(args []string) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, now: time.Now}
-	if isHookCall(args) {
-		a.runHook(args)
-		return 0
-	}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.Execute()
@@ -44,8 +40,12 @@ func Root() *cobra.Command { return (&app{}).rootCommand() }
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "takeover",
-		Short:         "Hand work from one Claude Code conversation to the next",
+		Use:   "takeover",
+		Short: "Hand work from one coding-agent conversation to the next",
+		Long: "takeover hands work from one coding-agent conversation to the next.\n\n" +
+			"Type /handover in Claude Code before you stop, and the next conversation starts\n" +
+			"from it. After a crash or a usage limit, one is made for you. These commands\n" +
+			"read, search and correct what is handed over.",
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -55,11 +55,11 @@ func (a *app) rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Handovers:", []*cobra.Command{
-			a.showCommand(), a.listCommand(), a.writeCommand(), a.markCommand(), a.forgetCommand(), a.captureCommand(), a.searchCommand(),
+			a.showCommand(), a.listCommand(), a.searchCommand(), a.writeCommand(), a.editCommand(), a.markCommand(), a.forgetCommand(), a.captureCommand(),
 		}},
 		{"Handoff store:", []*cobra.Command{a.saveCommand(), a.loadCommand(), a.storeCommand(), a.mcpCommand(), a.serveCommand()}},
 		{"Supervision:", []*cobra.Command{a.runCommand(), a.restartCommand(), a.statusCommand(), a.eventsCommand(), a.leaderCommand()}},
-		{"Set-up:", []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.pluginServerCommand()}},
+		{"Set-up:", []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.offCommand(), a.onCommand(), a.pluginServerCommand()}},
 		{"Hooks:", a.hookCommands()},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -35,7 +35,7 @@ this project's current Claude Code conversation. A key is generated if none is g
 	flags.StringVar(&request.FromProject, "from-project", "", "the project it came from")
 	addStatus(cmd, &request.Status, "active (default), completed or pending")
 	addNoRedact(cmd)
-	_ = cmd.RegisterFlagCompletionFunc("entry", completeEntryID)
+	_ = cmd.RegisterFlagCompletionFunc("entry", a.completeEntryID)
 	cmd.MarkFlagsMutuallyExclusive("file", "entry")
 	return a.withStore(cmd, func(h handoffs, args []string) (err error) {
 		if len(args) == 1 {
@@ -46,11 +46,11 @@ this project's current Claude Code conversation. A key is generated if none is g
 		}
 		switch {
 		case flags.Changed("entry"):
-			err = fillFromHandover(entry, &request)
+			err = a.fillFromHandover(entry, &request)
 		case flags.Changed("file") || redirected(a.stdin):
 			request.Conversation, err = a.readInput(h, file, flags.Changed("file"))
 		default:
-			err = fillFromConversation(&request)
+			err = a.fillFromConversation(&request)
 		}
 		if err != nil {
 			return err

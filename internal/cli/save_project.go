@@ -7,16 +7,15 @@ import (
 	"path/filepath"
 
 	"takeover/internal/handoff"
-	"takeover/internal/project"
-	"takeover/internal/transcript"
+	"takeover/internal/workspace"
 )
 
 // fillFromHandover fills request from the handover whose ID begins with id.
-func fillFromHandover(id string, request *handoff.SaveRequest) error {
+func (a *app) fillFromHandover(id string, request *handoff.SaveRequest) error {
 	if id == "" {
 		return errors.New("the handover's ID is empty")
 	}
-	p, err := openForSave(request)
+	p, err := a.openForSave(request)
 	if err != nil {
 		return err
 	}
@@ -24,29 +23,24 @@ func fillFromHandover(id string, request *handoff.SaveRequest) error {
 	if err != nil {
 		return err
 	}
-	request.Conversation, request.Summary = item.Body, cmp.Or(request.Summary, item.Title())
+	request.Conversation, request.Summary = withBody(item).Body, cmp.Or(request.Summary, item.Title())
 	return nil
 }
 
 // fillFromConversation fills request from the conversation that runs us, else the project's latest.
-func fillFromConversation(request *handoff.SaveRequest) error {
-	p, err := openForSave(request)
+func (a *app) fillFromConversation(request *handoff.SaveRequest) error {
+	p, err := a.openForSave(request)
 	if err != nil {
 		return err
 	}
-	path, err := p.CurrentTranscript()
-	if errors.Is(err, transcript.ErrNoConversation) { // its advice is for capture
-		err = fmt.Errorf("%w was found in %s", transcript.ErrNoConversation, p.Root)
-	}
-	if err != nil {
+	if request.Conversation, err = p.Dialogue(); err != nil {
 		return fmt.Errorf("%w; to save other text, pipe it in or use --file", err)
 	}
-	request.Conversation, err = transcript.Conversation(path)
-	return err
+	return nil
 }
 
-func openForSave(request *handoff.SaveRequest) (*project.Project, error) {
-	p, err := project.Open(".")
+func (a *app) openForSave(request *handoff.SaveRequest) (*workspace.Workspace, error) {
+	p, err := a.home().Open(".")
 	if err == nil {
 		request.FromProject = cmp.Or(request.FromProject, filepath.Base(p.Root))
 	}

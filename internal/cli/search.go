@@ -2,89 +2,102 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
-	"takeover/internal/project"
-	"takeover/internal/text"
+	"takeover/internal/search"
+	"takeover/internal/workspace"
 )
 
-// hit is a handover or a handoff that holds the text.
-type hit struct {
-	ID      string    `json:"id"` // or a handoff's key
-	Kind    string    `json:"kind"`
-	Project string    `json:"project,omitempty"`
-	Title   string    `json:"title"`
-	Created time.Time `json:"created,omitzero"`
-	Excerpt string    `json:"excerpt"`
+// hitJSON is a passage as --json prints it.
+type hitJSON struct {
+	ID       string         `json:"id"` // or a handoff's key
+	Kind     string         `json:"kind"`
+	Project  string         `json:"project,omitempty"`
+	Title    string         `json:"title"`
+	Created  time.Time      `json:"created,omitzero"`
+	Excerpt  string         `json:"excerpt"`
+	Session  string         `json:"session,omitempty"`
+	Agent    string         `json:"agent,omitempty"`
+	Ref      string         `json:"ref"`
+	Branch   string         `json:"branch,omitempty"`
+	Speaker  search.Speaker `json:"speaker,omitempty"`
+	Text     string         `json:"text"`
+	Replaced bool           `json:"replaced,omitempty"`
 }
 
 func (a *app) searchCommand() *cobra.Command {
 	var all, asJSON bool
+	var since string
+	var query search.Query
 	cmd := &cobra.Command{
-		Use:   "search TEXT",
-		Short: "Find text in handovers and stored handoffs",
-		Long: "Find text, in any letter case, in this project's written, automatic and archived\n" +
-			"handovers and in the handoff store. `show` prints a handover, and `load` a handoff.",
-		Args: cobra.MinimumNArgs(1),
-		RunE: a.reading(func(p *project.Project, args []string) error {
-			query := strings.Join(args, " ")
-			if strings.TrimSpace(query) == "" {
-				return errors.New("the text to search for is empty")
+		Use:   "search QUERY",
+		Short: "Find what was said in conversations, handovers and handoffs",
+		Long: "Find the passages that best answer a question or some keywords, in this\n" +
+			"repository's conversations and handovers and in the handoff store. Words in\n" +
+			"double quotes must appear as written.",
+		Example: "  takeover search why did we drop redis\n  takeover search '\"connection refused\"' --since 7d\n" +
+			"  takeover search --file internal/cart.go",
+		RunE: a.inProject(func(w *workspace.Workspace, args []string) (err error) {
+			if query.Text, query.File = strings.Join(args, " "), w.Relative(query.File); strings.TrimSpace(query.Text+query.File) == "" {
+				return errors.New("the text to search for is empty; give a question, some keywords, or --file PATH")
 			}
-			hits, problems := a.search(p, query, all)
-			a.noteAll(problems)
-			if asJSON {
-				return a.printJSON(hits)
+			if query.Since, err = search.ParseSince(since, a.now()); err != nil {
+				return err
 			}
-			if len(hits) == 0 {
-				a.note("nothing holds %q", query)
+			hits, err := a.search(w, query, all)
+			switch style := a.searchStyle(); {
+			case err != nil:
+				return err
+			case asJSON:
+				return a.printJSON(hitsAsJSON(hits))
+			case len(hits) == 0:
+				a.note("nothing holds %q", strings.TrimSpace(query.Text+" "+query.File))
+			default:
+				style.Projects = all
+				a.printForReader(w, search.Format(hits, style, a.now()))
 			}
-			a.printHits(hits, all)
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "search the handovers of every project")
+	cmd.Flags().BoolVar(&all, "all", false, "search every project")
+	cmd.Flags().StringVar(&since, "since", "", "only since this `time`, such as 7d or 2026-12-01")
+	cmd.Flags().StringVar(&query.Branch, "branch", "", "only on the branch with this `name`")
+	cmd.Flags().StringVar(&query.File, "file", "", "only where the file at this `path` was edited or named")
 	addJSON(cmd, &asJSON)
 	return cmd
 }
 
-func (a *app) search(p *project.Project, query string, all bool) ([]hit, []string) {
-	defer a.showProgress("searching")()
-	search := p.Search
-	if all {
-		search = p.SearchAll
-	}
-	matches, problems := search(query)
-	hits := []hit{}
-	for _, m := range matches {
-		hits = append(hits, hit{m.ID, string(m.Kind), m.Project, m.Title(), m.Created, m.Line})
-	}
-	handoffs, err := a.findHandoffs(query)
-	if err != nil {
-		problems = append(problems, err.Error())
-	}
-	for _, h := range handoffs {
-		hits = append(hits, hit{h.Key, "handoff", "", h.Title, h.CreatedAt.Time(), h.Excerpt})
-	}
-	return hits, problems
+func (a *app) searchStyle() search.Style {
+	return search.Style{Colour: !color.NoColor, Width: a.width()}
 }
 
-func (a *app) printHits(hits []hit, withProject bool) {
-	var out strings.Builder
-	width := a.width()
-	for _, h := range hits {
-		about := h.Kind + ", " + text.Age(h.Created, a.now())
-		if withProject && h.Project != "" {
-			about += ", " + cell(filepath.Base(h.Project))
-		}
-		out.WriteString(clipRow(fmt.Sprintf("%s  (%s)  %s", paint(h.ID, color.FgCyan), about, cell(h.Title)), width) + "\n")
-		out.WriteString(clipRow("    "+cell(h.Excerpt), width) + "\n")
+func (a *app) search(w *workspace.Workspace, query search.Query, all bool) ([]search.Hit, error) {
+	var searcher workspace.Searcher
+	defer func() { a.noteAll(searcher.Problems) }()
+	defer a.showProgress("reading conversations")()
+	if all {
+		searcher.AddAll(w.Home, w)
+	} else if err := w.CheckOn(); err != nil {
+		return nil, err
+	} else {
+		searcher.Add(w)
 	}
-	a.printf("%s", out.String())
+	a.addHandoffs(&searcher, w.Home)
+	return searcher.Search(query)
+}
+
+func hitsAsJSON(hits []search.Hit) []hitJSON {
+	rows := []hitJSON{}
+	for _, hit := range hits {
+		d := hit.Document
+		rows = append(rows, hitJSON{
+			ID: d.ID, Kind: d.Kind, Project: d.Project, Title: d.Title, Created: d.Created.UTC(), Excerpt: hit.Excerpt(), Session: d.Session, Agent: d.Agent,
+			Ref: hit.Ref().String(), Branch: hit.Passage.Branch, Speaker: hit.Passage.Speaker, Text: hit.Passage.Text, Replaced: d.Replaced,
+		})
+	}
+	return rows
 }

@@ -8,25 +8,25 @@ import (
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
-	"takeover/internal/session"
 	"takeover/internal/text"
+	"takeover/internal/workspace"
 )
 
 func (a *app) statusCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Show what each Claude Code session is doing",
-		Long: "Show what each Claude Code session is doing: the open ones, then those that stopped\n" +
+		Short: "Show what each session is doing",
+		Long: "Show what each session is doing: the open ones, then those that stopped\n" +
 			"in the last day. CONTEXT is how near a session is to compaction.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			statuses, err := session.Statuses(a.now())
+			statuses, err := a.home().Statuses()
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
-				return a.printJSON(append([]session.Status{}, statuses...))
+				return a.printJSON(append([]workspace.Status{}, statuses...))
 			case len(statuses) == 0:
 				a.note("no sessions in the last day; `takeover doctor` checks the hooks")
 				return nil
@@ -42,7 +42,7 @@ func (a *app) statusCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) statusRow(s session.Status) []string {
+func (a *app) statusRow(s workspace.Status) []string {
 	const idLength, nameLength = 8, 24
 	name := func(s string) string { return text.Clip(cell(s), nameLength) }
 	state, fill := string(s.State), "-"
@@ -50,11 +50,11 @@ func (a *app) statusRow(s session.Status) []string {
 		state += " (" + name(s.Detail) + ")"
 	}
 	switch s.State {
-	case session.ActivityWorking:
+	case workspace.ActivityWorking:
 		state = paint(state, color.FgGreen)
-	case session.ActivityWaiting:
+	case workspace.ActivityWaiting:
 		state = paint(state, color.FgYellow)
-	case session.ActivityRateLimited, session.ActivityFailed, session.ActivityDead:
+	case workspace.ActivityRateLimited, workspace.ActivityFailed, workspace.ActivityDead:
 		state = paint(state, color.FgRed)
 	}
 	if s.Tokens > 0 {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"reflect"
 	"strings"
 
@@ -58,15 +57,4 @@ func (a *app) listHandoffs(h handoffs, filter handoff.Filter) ([]handoff.Info, e
 		a.note("these are the first %d matches; there may be more", len(infos))
 	}
 	return infos, err
-}
-
-// findHandoffs is the store's part of search, which does not wait for a server that is down.
-func (a *app) findHandoffs(phrase string) ([]handoff.Match, error) {
-	var h handoffs
-	h.settings, _ = handoff.ReadSettings() // no limit concerns a search
-	h.settings.Retry.Count = 0
-	if err := a.connect(context.Background(), &h); err != nil {
-		return nil, err
-	}
-	return handoff.Find(h.Service, phrase)
 }

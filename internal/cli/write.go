@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"takeover/internal/brief"
 	"takeover/internal/handover"
-	"takeover/internal/project"
 	"takeover/internal/text"
+	"takeover/internal/workspace"
 )
 
 func (a *app) writeCommand() *cobra.Command {
@@ -19,24 +18,29 @@ func (a *app) writeCommand() *cobra.Command {
 		Short:   "Add a handover to HANDOVER.md from a file or stdin",
 		Example: "  echo '🔴 Finish the migration first' | takeover write\n  takeover write notes.md",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(w *workspace.Workspace, args []string) error {
 			draft, err := a.readDraft(args)
 			if err != nil {
 				return err
 			}
-			draft.SessionID = cmp.Or(project.CurrentSession(), draft.SessionID)
-			written, err := p.Write(draft, a.now())
+			if _, self, _ := w.Caller(); self != "" && !workspace.IsPassedOn(draft) {
+				draft.SessionID = self
+			}
+			written, err := w.Write(draft)
 			if err != nil {
 				return err
 			}
 			if written.Warning != nil {
 				a.note("%v", written.Warning)
 			}
+			if written.Notice != "" {
+				a.note("%s", written.Notice)
+			}
 			if written.Secrets > 0 {
 				a.note("%s", brief.Redacted(written.Secrets))
 			}
 			if asJSON {
-				return a.printJSON(entryAsJSON(written.Item, false))
+				return a.printJSON(written.Row())
 			}
 			a.printf("Saved %s to %s\n", written.ID, text.Printable(written.Path))
 			return nil

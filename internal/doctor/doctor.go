@@ -17,9 +17,9 @@ import (
 	"takeover/internal/config"
 	"takeover/internal/failures"
 	"takeover/internal/install"
-	"takeover/internal/project"
 	"takeover/internal/supervisor/slack"
 	"takeover/internal/text"
+	"takeover/internal/workspace"
 )
 
 const (
@@ -144,7 +144,8 @@ func (r *Report) checkSlack(settings config.Slack) {
 
 func (r *Report) checkHandovers(dir string) {
 	const check = "Handovers"
-	p, err := project.Open(dir)
+	home, _ := workspace.OpenHome(os.Getenv, time.Now()) // the settings have a check of their own
+	p, err := home.Open(dir)
 	if err != nil {
 		r.add(check, install.Problem, err.Error(), "run takeover doctor in a folder that you can read")
 		return

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"takeover/internal/text"
 )
 
 // Filter selects the handoffs for which every field that is set holds.
@@ -77,36 +75,4 @@ func parseTime(field, value string) (time.Time, error) {
 		}
 	}
 	return time.Time{}, Invalid(field, "%s is %.40q; write it like 2026-01-31 or 2026-01-31T09:00:00+09:00", field, value)
-}
-
-// Match is a handoff that holds the text searched for.
-type Match struct {
-	Info
-	Excerpt string `json:"excerpt"` // one line around the first occurrence
-}
-
-// Find returns the handoffs that hold phrase, whatever its case. A server gives at most [MaxSearchLimit].
-func Find(service Service, phrase string) (matches []Match, err error) {
-	var candidates []Info
-	if _, local := service.(*Store); local {
-		candidates, err = service.List()
-	} else {
-		candidates, err = service.Search(Filter{Query: phrase, Limit: new(Whole(MaxSearchLimit))})
-	}
-	query := text.NewPhrase(phrase)
-	for _, info := range candidates {
-		if found := excerpt(service, &info, query); found != "" {
-			matches = append(matches, Match{info, found})
-		}
-	}
-	return matches, err
-}
-
-// excerpt is empty if the handoff does not match. A conversation that cannot be read does not.
-func excerpt(service Service, info *Info, q text.Phrase) string {
-	if found := cmp.Or(q.Excerpt(info.Title), q.Excerpt(info.Summary), q.Excerpt(info.NextAction), q.Excerpt(info.Key), q.Excerpt(strings.Join(info.Tags, "\n"))); found != "" {
-		return found
-	}
-	handoff, _ := service.Load(info.Key, 0)
-	return q.Excerpt(handoff.Conversation)
 }

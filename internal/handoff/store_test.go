@@ -335,7 +335,6 @@ func TestSearch(t *testing.T) {
 			t.Errorf("%+v: got %v, want a refusal", bad, err)
 		}
 	}
-	equal(t, "excerpt", must(Find(s, "école"))[0].Excerpt, "The ÉCOLE 認証 bug")
 }
 
 func TestSettings(t *testing.T) {

@@ -116,6 +116,9 @@ func (s *Store) Clear(key string, purge bool) error {
 	if err == nil {
 		err = s.transact(func(t *transaction) error { return t.clear(key, purge) })
 	}
+	if err == nil {
+		err = s.unindex(key)
+	}
 	return s.logged(clearEvent(purge), Receipt{Key: key}, err)
 }
 
@@ -155,6 +158,9 @@ func (s *Store) ClearAll(purge bool) (count int, err error) {
 		}
 		return nil
 	})
+	if err == nil {
+		err = s.unindex()
+	}
 	return count, s.logged(clearEvent(purge)+"_all", Receipt{}, err)
 }
 

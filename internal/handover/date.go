@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// parseDate reads the spellings that people and models use. A time with no zone is local.
-func parseDate(value string) (time.Time, error) {
+// ParseDate reads the spellings that people and models use. A time with no zone is local.
+func ParseDate(value string) (time.Time, error) {
 	if t, err := time.Parse(time.RFC3339, value); err == nil {
 		return t, nil
 	}

@@ -216,7 +216,7 @@ func TestDates(t *testing.T) {
 		"17/01/2025 15:30": local, "1/17/2025 3:30 pm": local, "January 17, 2025 at 3:30 PM": local, "2025年1月17日 15時30分": local,
 		"2025-01-17": time.Date(2025, 1, 17, 0, 0, 0, 0, time.Local),
 	} {
-		if got, err := parseDate(value); err != nil || !got.Equal(want) {
+		if got, err := ParseDate(value); err != nil || !got.Equal(want) {
 			t.Errorf("%q gave %v, %v; want %v", value, got, err, want)
 		}
 	}

@@ -156,7 +156,7 @@ func (e *Entry) set(key string, value *yaml.Node) (err error) {
 	switch key {
 	case "created":
 		if value.Value != "" {
-			e.Created, err = parseDate(value.Value)
+			e.Created, err = ParseDate(value.Value)
 		}
 	case "session_id":
 		e.SessionID = value.Value

@@ -10,6 +10,7 @@ import (
 
 	"takeover/internal/session"
 	"takeover/internal/transcript/transcripttest"
+	"takeover/internal/workspace"
 )
 
 const request = "Add retries to the uploader"
@@ -75,7 +76,7 @@ func TestRestartedSessionIsDeliveredInFull(t *testing.T) {
 	c := w.working(request, "upload.go")
 	c.reply("Done.")
 	c.end("prompt_input_exit")
-	w.must(session.MarkRestarted(c.session))
+	w.must(w.workspace().Sessions.Note(c.session, session.Event{Kind: session.Restarted, At: time.Now()}))
 	w.expect(w.terminal().start(), "upload.go")
 }
 
@@ -143,7 +144,7 @@ func TestNoEntryIsLeft(t *testing.T) {
 			w := newWorld(t)
 			run(w)
 			w.expectSilence(w.terminal().begin("startup"))
-			if entries := w.stateFiles("worktrees/*/*.md"); len(entries) > 0 {
+			if entries := append(w.stateFiles("repos/*/members/*"), w.stateFiles("repos/*/conversations/*/*")...); len(entries) > 0 {
 				t.Errorf("found %q", entries)
 			}
 		})
@@ -155,12 +156,12 @@ func (w *world) stateFiles(pattern string) []string {
 	return files
 }
 
-func TestDamagedLedgerIsRebuilt(t *testing.T) {
+func TestDamagedBoardIsRebuilt(t *testing.T) {
 	w := newWorld(t)
 	ended, killed := w.working(request, "upload.go"), w.working("Rename the config loader", "config.go")
 	ended.end("other")
 	killed.kill()
-	w.write(w.stateFiles("worktrees/*/ledger.jsonl")[0], "\x00{{")
+	w.write(w.stateFiles("repos/*/board.jsonl")[0], "\x00{{")
 	w.expect(w.terminal().start()+w.terminal().start(), "upload.go", "config.go")
 }
 
@@ -169,8 +170,11 @@ func TestPruningSparesWrittenEntries(t *testing.T) {
 	c := w.working(request, "upload.go")
 	c.turn("/handover", handoverReply)
 	c.end("other")
-	old := append(w.stateFiles("sessions/*"), w.stateFiles("worktrees/*/*.md")...)
-	w.later = 40 * 24 * time.Hour
+	old := append(w.stateFiles("sessions/*.jsonl"), w.stateFiles("repos/*/conversations/*/*.jsonl")...)
+	entry, _, _ := w.workspace().Waiting("")
+	w.must(w.workspace().Mark(entry[0], true))
+	w.must(os.Remove(c.transcript()))
+	w.later = 100 * 24 * time.Hour
 	c.begin("startup")
 	c.end("other")
 	for _, path := range old {
@@ -178,8 +182,8 @@ func TestPruningSparesWrittenEntries(t *testing.T) {
 			t.Errorf("%s was kept", path)
 		}
 	}
-	if len(old) != 2 || len(w.stateFiles("archive/*/*.md")) != 1 {
-		t.Errorf("before there were %q; the archive has %q", old, w.stateFiles("archive/*/*"))
+	if len(old) != 2 || len(w.stateFiles("repos/*/archive/*.md")) != 1 {
+		t.Errorf("before there were %q; the archive has %q", old, w.stateFiles("repos/*/archive/*"))
 	}
 }
 
@@ -251,31 +255,31 @@ func TestCompactionGivesBackTheHandoverAndMarksNothing(t *testing.T) {
 func TestStatus(t *testing.T) {
 	w := newWorld(t)
 	c := w.working(request, "upload.go")
-	expect := func(want session.Activity) {
+	expect := func(want workspace.Activity) {
 		t.Helper()
-		if got, err := session.Statuses(time.Now()); err != nil || len(got) != 1 || got[0].State != want || got[0].Branch != "main" {
+		if got, err := w.workspace().Statuses(); err != nil || len(got) != 1 || got[0].State != want || got[0].Branch != "main" {
 			t.Errorf("got %+v, %v; want %s", got, err, want)
 		}
 	}
-	expect(session.ActivityWorking)
+	expect(workspace.ActivityWorking)
 	c.send(Input{Event: permissionRequest})
-	expect(session.ActivityWaiting)
+	expect(workspace.ActivityWaiting)
 	report := filepath.Join(w.home, ".claude", "sessions", fmt.Sprint(c.process.Process.Pid, ".json"))
 	w.write(report, `{"status": "busy"}`)
-	expect(session.ActivityWorking)
+	expect(workspace.ActivityWorking)
 	w.must(os.Remove(report))
 	c.rateLimit()
 	c.send(Input{Event: notification, NotificationType: "idle_prompt"})
-	expect(session.ActivityRateLimited)
+	expect(workspace.ActivityRateLimited)
 	c.stopAt(483_500)
-	expect(session.ActivityWaiting)
-	if got, _ := session.Statuses(time.Now()); got[0].Percent != 50 {
+	expect(workspace.ActivityWaiting)
+	if got, _ := w.workspace().Statuses(); got[0].Percent != 50 {
 		t.Errorf("the context is %d%% full, want 50", got[0].Percent)
 	}
 	c.kill()
-	expect(session.ActivityDead)
+	expect(workspace.ActivityDead)
 	c.end("other")
-	expect(session.ActivityEnded)
+	expect(workspace.ActivityEnded)
 }
 
 func TestRefusedFirstPromptIsHandedOverWithWhatItWasGiven(t *testing.T) {

@@ -1,8 +1,9 @@
-// Package hook answers Claude Code's hooks: one function for each event.
+// Package hook answers one call of an agent's hook: it decodes the event, applies
+// it to the session, carries out the effects and encodes the answer. It stores nothing.
 //
-// A hook never fails aloud, because exit status 2 would block the user's prompt.
+// A hook never fails aloud, because a failing hook can block the user's prompt.
 // What goes wrong is logged, and shown to the person once. No wait is unbounded,
-// and the hooks of every prompt start no process and read no whole transcript.
+// and an ordinary prompt's hook starts no process and reads no whole log.
 package hook
 
 import (
@@ -10,202 +11,218 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"io/fs"
 	"strings"
 	"time"
 
-	"takeover/internal/agent/claude"
+	"takeover/internal/agent"
 	"takeover/internal/config"
 	"takeover/internal/events"
 	"takeover/internal/failures"
-	"takeover/internal/project"
 	"takeover/internal/session"
+	"takeover/internal/text"
+	"takeover/internal/workspace"
 )
 
 // How long each kind of hook waits for a lock.
 const (
 	startWait  = 3 * time.Second
 	promptWait = 2 * time.Second
-	endWait    = 250 * time.Millisecond // SessionEnd is cancelled after 1.5 s
+	endWait    = 250 * time.Millisecond // a client cancels its last hook after a second or so
 )
 
-// Options say how the hook was called.
+// Options are the world that a hook runs in.
 type Options struct {
-	Start  bool // as session-start, so the event is known
-	Plugin bool // by the plugin, which steps aside for the same hook in settings
+	agent.Invocation
+	Agent agent.Agent
+	Now   time.Time
+	// Relay, if set, passes the call to a supervisor, which may answer a request for permission.
+	Relay func(agent.Call, agent.Answer) agent.Verdict
+	// Explain, if set, may know more of why an ID was not found.
+	Explain func(err error, id string) error
 }
 
-// call is one run of a hook.
-type call struct {
-	in       Input
-	out      Output
-	config   config.Config
-	project  *project.Project
-	process  session.Process
-	now      time.Time
-	failures []failures.Failure
+// run is one call of a hook.
+type run struct {
+	Options
+	call      agent.Call
+	answer    agent.Answer
+	workspace *workspace.Workspace
+	failures  []failures.Failure
+	isOff     bool
 }
 
 // Run answers the hook whose input is on stdin. Its only error is ErrNoInput.
-func Run(stdin io.Reader, stdout io.Writer, options Options, now time.Time) error {
-	in, err := readInput(stdin)
+func Run(stdin io.Reader, stdout io.Writer, options Options) error {
+	_, underClient := options.Agent.Hooks.Current(options.Env)
+	input, err := readInput(stdin, underClient)
 	if errors.Is(err, ErrNoInput) {
 		return err
 	}
-	if options.Start && in.Event == "" {
-		in.Event = sessionStart
-	}
-	c := &call{in: in, now: now, process: session.Client()}
-	c.in.PID, c.in.Headless = c.process.PID, strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-")
-	if options.Plugin && claude.HooksInSettings(c.launchDir(), in.Event) {
+	r := &run{Options: options}
+	var decodeErr error
+	if r.call, decodeErr = r.Agent.Hooks.Decode(input, r.Invocation); r.call.Ignore {
 		return nil
 	}
-	if err == nil && in.Event == "" {
-		err = errors.New("the hook input has no hook_event_name")
+	err = cmp.Or(err, decodeErr)
+	if r.call.At = r.Now; err == nil {
+		r.guard(r.handle)
 	}
-	if c.fail(err); err == nil {
-		c.guard(c.handle)
-		c.guard(func() error { return events.Append(c.in.event()) })
+	if r.fail(err, r.call.Warning); err == nil && !r.isOff {
+		r.guard(func() error { return events.Append(r.call.Logged) })
 	}
-	c.report()
-	if err == nil {
-		c.guard(func() error { return relay(c.in, &c.out) })
-		c.logFailures()
+	r.report()
+	if err == nil && r.Relay != nil {
+		r.guard(func() error {
+			r.answer.Verdict = r.Relay(r.call, r.answer)
+			return nil
+		})
+		r.logFailures()
 	}
-	_ = c.out.write(stdout, in.Event) // nobody is left to tell
+	_, _ = stdout.Write(r.Agent.Hooks.Encode(r.call, r.answer)) // nobody is left to tell
 	return nil
 }
 
-func (c *call) handle() (err error) {
-	handler := handlerOf(c.in.Event)
-	if handler == nil || c.in.SessionID == "" && c.in.Event != sessionStart {
+func (r *run) handle() error {
+	call, traits := r.call, r.Agent.Hooks.Traits()
+	// A start that races its first prompt is answered with that prompt, so that the two have an order.
+	if call.Kind == "" || call.Session == "" && call.Kind != session.Started || traits.RacingStart && call.Kind == session.Started {
 		return nil
 	}
-	c.config, err = config.Load()
-	if c.fail(err); c.in.Headless && c.config.Headless == config.HeadlessOff {
+	home, err := workspace.OpenHome(r.Env, r.Now)
+	if r.fail(err); call.Unattended && home.Config.Headless == config.HeadlessOff {
 		return nil
 	}
-	if c.project, err = project.ForSession(c.launchDir(), c.in.Cwd); errors.Is(err, os.ErrNotExist) {
+	var known session.State
+	if call.Launch == "" || call.Kind == session.Replied || traits.SilentFailures || traits.RacingStart {
+		known, _ = home.Sessions.Load(call.Session)
+	}
+	launch := cmp.Or(call.Launch, known.Place().Launch, call.Cwd, ".")
+	r.workspace, err = home.ForSession(launch, call.Cwd)
+	if r.workspace == nil && errors.Is(err, fs.ErrNotExist) {
 		return nil // the folder was removed under the session, as a finished worktree is
-	} else if err != nil {
-		return err
 	}
-	c.project.LockWait = promptWait
-	return handler(c)
-}
+	if r.fail(err); r.workspace == nil {
+		return nil
+	}
+	if err := r.workspace.CheckOn(); err != nil {
+		if r.isOff = true; call.Command != "" {
+			r.refuse(err.Error())
+		}
+		return nil
+	}
 
-func handlerOf(event string) func(*call) error {
-	switch event {
-	case sessionStart:
-		return (*call).sessionStart
-	case userPromptSubmit:
-		return (*call).userPromptSubmit
-	case stop:
-		return (*call).stop
-	case stopFailure:
-		return (*call).stopFailure
-	case preCompact:
-		return (*call).preCompact
-	case sessionEnd:
-		return (*call).sessionEnd
-	case notification, permissionRequest:
-		return (*call).waiting
+	event := call.Event
+	event.Place, event.Aside, event.Last = r.place(launch), isAside(call), traits.SilentCompactions
+	switch call.Kind {
+	case session.Prompted:
+		if traits.SilentFailures {
+			home.Observe(known)
+		}
+		if start, missed := missedStart(known, event); missed && traits.RacingStart {
+			r.apply(start)
+		}
+	case session.Replied:
+		event.NearlyFull = home.Config.Capture && home.Config.Nudge && !call.Unattended && !known.Place().Unattended && home.NearlyFull(known, *event.Place, call.Window)
+	case session.Compacting:
+		if call.Automatic {
+			home.NoteCompaction(*event.Place)
+		}
 	}
+	r.apply(event)
 	return nil
 }
 
-// launchDir is where the client was started. cwd follows the model's cd.
-func (c *call) launchDir() string {
-	if dir := os.Getenv("CLAUDE_PROJECT_DIR"); dir != "" {
-		return dir
+func (r *run) place(launch string) *session.Place {
+	w, call := r.workspace, r.call
+	return &session.Place{
+		Agent: r.Agent.Name, Repo: w.Identity.ID, Root: w.Root, Launch: launch, Folder: w.Folder, Branch: w.Head().Branch, Commit: w.Head().Commit,
+		Log: call.Log, Model: call.Model, Client: call.Client, Tag: r.Env(events.TagVariable),
+		Unattended: call.Unattended && w.Config.Headless != config.HeadlessFull,
 	}
-	if c.in.Event != sessionStart {
-		if record, err := session.Load(c.in.SessionID); err == nil && record.Root != "" {
-			return record.Root
-		}
-	}
-	return cmp.Or(c.in.Cwd, ".")
 }
 
-// update changes the session's record, after bringing up to date what any event can tell.
-func (c *call) update(change func(*session.Record)) (*session.Record, error) {
-	enlist := false
-	refresh := func(r *session.Record) {
-		if r.Started.IsZero() {
-			r.Started, r.Since, r.State = c.now, c.now, session.Idle
-		}
-		// The person may check out something else before leaving; the work stays where it was done.
-		if r.Root != c.project.Root || c.marksWork() {
-			head := c.project.Head()
-			r.Branch, r.Commit = head.Branch, head.Commit
-		}
-		if r.Root != c.project.Root {
-			r.Root, r.Listed = c.project.Root, false
-		}
-		r.Transcript = cmp.Or(c.in.TranscriptPath, r.Transcript)
-		r.Process, r.Tag = c.process, os.Getenv(events.TagVariable)
-		r.Headless = c.in.Headless && c.config.Headless != config.HeadlessFull
-		change(r)
-		if enlist = !r.Listed && !r.Headless && r.State != session.Ended && r.State != session.Failed; enlist {
-			r.Listed = true
-		}
+// missedStart returns the start that a prompt implies, if its client has had none.
+func missedStart(known session.State, prompt session.Event) (start session.Event, missed bool) {
+	start = session.Event{Kind: session.Started, At: prompt.At, Source: session.Resume, Place: prompt.Place}
+	if known.ID() == "" {
+		start.Source = session.Startup
 	}
-	if c.in.SessionID == "" {
-		record := &session.Record{}
-		refresh(record)
-		return record, nil
-	}
-	record, err := session.Update(c.in.SessionID, refresh)
-	if enlist && err == nil && c.in.Event != sessionStart {
-		c.fail(c.project.Enlist(record.ID))
-	}
-	return record, err
+	return start, known.ID() == "" || known.Phase() == session.Ended || known.Place().Client != prompt.Place.Client
 }
 
-func (c *call) marksWork() bool {
-	return c.in.Event == userPromptSubmit || c.in.Event == stop || c.in.Event == stopFailure || c.in.Event == preCompact
+// isAside reports whether a handover in the reply would not be meant for us: the prompt runs
+// a command of the user's own, or asks what a handover looks like.
+func isAside(call agent.Call) bool {
+	prompt := strings.ToLower(text.Clip(strings.TrimSpace(call.Prompt), 300))
+	if word, _, _ := strings.Cut(prompt, " "); call.Command == "" && strings.LastIndexByte(word, '/') == 0 {
+		return true
+	}
+	for _, sign := range []string{"looks like", "look like", "example handover", "sample handover", "example of a handover", "handover template"} {
+		if strings.Contains(prompt, sign) {
+			return true
+		}
+	}
+	return false
 }
 
-func (c *call) guard(step func() error) {
+func (r *run) guard(step func() error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.fail(fmt.Errorf("internal error: %v", cause))
+			r.fail(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	c.fail(step())
+	r.fail(step())
 }
 
-func (c *call) fail(errs ...error) {
+func (r *run) fail(errs ...error) {
 	for _, err := range errs {
 		if err != nil {
-			c.failures = append(c.failures, failures.New(cmp.Or(c.in.Event, "hook"), err))
+			r.failures = append(r.failures, failures.New(cmp.Or(r.call.Logged.Name, "hook"), err))
 		}
 	}
 }
 
+// tell adds a line for the person. Outside text in it must already be printable.
+func (r *run) tell(notice string) {
+	if notice != "" {
+		r.answer.Notice = strings.TrimPrefix(r.answer.Notice+"\n"+notice, "\n")
+	}
+}
+
+// say adds to what the model is given.
+func (r *run) say(context string) {
+	if context != "" {
+		r.answer.Context = strings.TrimPrefix(r.answer.Context+"\n\n"+context, "\n\n")
+	}
+}
+
+// refuse keeps a prompt from the model, where answering it would only cost tokens.
+func (r *run) refuse(reason string) { r.answer.Refusal = "takeover: " + text.Printable(reason) }
+
 // logFailures returns those that could not be logged.
-func (c *call) logFailures() (unlogged []failures.Failure) {
-	for _, failure := range c.failures {
+func (r *run) logFailures() (unlogged []failures.Failure) {
+	for _, failure := range r.failures {
 		if failures.Log(failure) != nil {
 			unlogged = append(unlogged, failure)
 		}
 	}
-	c.failures = nil
+	r.failures = nil
 	return unlogged
 }
 
 // report logs this call's failures, and shows all unseen ones if the person will see the answer.
-func (c *call) report() {
-	unlogged := c.logFailures()
-	if c.in.Headless || c.in.Event != sessionStart && c.in.Event != userPromptSubmit && c.in.Event != stop {
+func (r *run) report() {
+	unlogged, kind := r.logFailures(), r.call.Kind
+	if r.call.Unattended || kind != session.Started && kind != session.Prompted && kind != session.Replied && !r.Start {
 		return
 	}
 	show := failures.TakeUnshown()
 	// With no log there is no knowing what was shown, so once a session has to do.
-	if len(unlogged) > 0 && c.in.Event == sessionStart {
+	if len(unlogged) > 0 && (kind == session.Started || r.Start) {
 		show = append(show, unlogged[0])
 	}
 	for _, failure := range show {
-		c.out.tell("takeover: " + failure.Message)
+		r.tell("takeover: " + failure.Message)
 	}
 }

@@ -1,7 +1,7 @@
 package hook
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -11,9 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/handover"
 	"takeover/internal/testhome"
 	"takeover/internal/transcript/transcripttest"
+	"takeover/internal/workspace"
 )
 
 // world is a git project and a scratch home, in which clients call hooks.
@@ -29,6 +31,16 @@ func newWorld(t *testing.T) *world {
 	w.git("init", "-q", "-b", "main")
 	w.commit("a.go", "first")
 	return w
+}
+
+// workspace opens the project as a command would.
+func (w *world) workspace() *workspace.Workspace {
+	w.Helper()
+	home, err := workspace.OpenHome(func(string) string { return "" }, time.Now().Add(w.later))
+	w.must(err)
+	opened, err := home.Open(w.dir)
+	w.must(err)
+	return opened
 }
 
 func (w *world) must(err error) {
@@ -105,11 +117,14 @@ type client struct {
 	log        *transcripttest.Log
 	cwd        string
 	entrypoint string
+	attended   string
+	wandered   string // where the model has gone, if it has left cwd
 }
 
 func (w *world) terminal() *client {
-	c := &client{world: w, process: exec.Command("sleep", "600"), cwd: w.dir, entrypoint: "cli"}
-	w.must(c.process.Start())
+	process, err := standIn()
+	w.must(err)
+	c := &client{world: w, process: process, cwd: w.dir, entrypoint: "cli", attended: "1"}
 	w.Cleanup(c.kill)
 	return c
 }
@@ -124,16 +139,17 @@ func (c *client) transcript() string { return filepath.Join(c.home, c.session+".
 func (c *client) send(in Input) (out Output) {
 	c.Helper()
 	if c.log.Len() > 0 {
-		c.write(c.transcript(), strings.ReplaceAll(c.log.String(), transcripttest.Cwd, c.dir))
+		c.write(c.transcript(), strings.ReplaceAll(c.log.String(), transcripttest.Cwd, filepath.ToSlash(c.dir)))
 	}
 	c.Setenv("CLAUDE_PID", fmt.Sprint(c.process.Process.Pid))
 	c.Setenv("CLAUDE_PROJECT_DIR", c.cwd)
 	c.Setenv("CLAUDE_CODE_ENTRYPOINT", c.entrypoint)
-	in.SessionID, in.TranscriptPath, in.Cwd = c.session, c.transcript(), c.cwd
+	c.Setenv("CLAUDE_CODE_SESSION_ATTENDED", c.attended)
+	in.SessionID, in.TranscriptPath, in.Cwd = c.session, c.transcript(), cmp.Or(c.wandered, c.cwd)
 	input, err := json.Marshal(in)
 	c.must(err)
-	var stdout bytes.Buffer
-	c.must(Run(bytes.NewReader(input), &stdout, Options{}, time.Now().Add(c.later)))
+	stdout, err := runAs(claude.New(), input, false, time.Now().Add(c.later))
+	c.must(err)
 	if json.Unmarshal(stdout.Bytes(), &out) != nil {
 		out.plain = stdout.String()
 	}
@@ -171,6 +187,9 @@ func (c *client) turn(prompt, reply string) Output {
 	c.prompt(prompt)
 	return c.reply(reply)
 }
+
+// ask returns what the model is given with a prompt.
+func (c *client) ask(prompt string) string { return c.prompt(prompt).Specific.AdditionalContext }
 
 func (c *client) rateLimit() {
 	c.log.APIError("API Error: 429")

@@ -11,106 +11,94 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/config"
 	"takeover/internal/safefile"
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	extension     = ".jsonl"
 	lockWait      = 250 * time.Millisecond
 	maxPlainID    = 100
 )
 
-// Dir returns the folder of session records.
-func Dir() (string, error) { return config.StateDir("sessions") }
+// Store is the folder of sessions.
+type Store struct{ Dir string }
 
-func pathOf(id string) (string, error) {
+func (s Store) path(id string) string {
 	if len(id) > maxPlainID || id == "" || strings.Trim(id, "0123456789abcdefghijklmnopqrstuvwxyz-_") != "" {
 		sum := sha256.Sum256([]byte(id))
 		id = hex.EncodeToString(sum[:16])
 	}
-	dir, err := Dir()
-	return filepath.Join(dir, id+extension), err
+	return filepath.Join(s.Dir, id+extension)
 }
 
-// Load returns the record of a session.
-func Load(id string) (*Record, error) {
-	path, err := pathOf(id)
-	if err != nil {
-		return nil, err
+// Load returns the state of a session that hooks have seen.
+func (s Store) Load(id string) (State, bool) { return read(s.path(id)) }
+
+func read(path string) (State, bool) {
+	state, err := safefile.ReadJournal[State](path)
+	if err != nil || state.life.Version != formatVersion {
+		return State{}, false
 	}
-	return read(path)
+	return state, true
 }
 
-func read(path string) (*Record, error) {
-	record, err := safefile.ReadJournal[Record](path)
-	if err != nil {
-		return nil, err
-	}
-	return &record, nil
+// Step is one event applied to a session.
+type Step struct {
+	Before, After State
+	Effects       []Effect
 }
 
-// Update changes a session's record under the lock; a missing or damaged one
-// starts empty. Even with an error it returns the changed record, so that a
-// hook can go on without a state folder.
-func Update(id string, change func(*Record)) (*Record, error) {
-	record := &Record{}
-	path, err := pathOf(id)
+// Apply stores what events make of a session; a missing or damaged one starts
+// afresh. Even with an error it returns the last step, so that a hook can go on
+// without a state folder.
+func (s Store) Apply(id string, events ...Event) (Step, error) {
+	unlock, err := safefile.Lock(s.Dir, lockWait)
 	if err == nil {
-		var unlock func()
-		if unlock, err = safefile.Lock(filepath.Dir(path), lockWait); err == nil {
-			defer unlock()
-		} else if errors.Is(err, safefile.ErrLocked) {
-			err = nil // its holder is stuck, and at worst one of two updates is lost
-		}
-		if stored, readErr := read(path); readErr == nil {
-			record = stored
-		}
+		defer unlock()
+	} else if errors.Is(err, safefile.ErrLocked) {
+		err = nil // its holder is stuck, and at worst one of two events is lost
 	}
-	record.Version, record.ID = formatVersion, id
-	change(record)
+	var step Step
+	step.After, _ = s.Load(id)
+	step.After.life.Version, step.After.life.ID = formatVersion, id
+	for _, e := range events {
+		step.Before = step.After
+		step.After, step.Effects = Apply(step.Before, e)
+	}
 	if err != nil {
-		return record, err
+		return step, err
 	}
-	return record, safefile.WriteJournal(path, record)
+	return step, safefile.WriteJournal(s.path(id), step.After)
 }
 
-// UpdateKnown is Update for a session that hooks have seen. Any other gets no record.
-func UpdateKnown(id string, change func(*Record)) error {
-	if _, err := Load(id); err != nil {
+// Note is Apply for what takeover did to a session. One that no hook has seen gets no state.
+func (s Store) Note(id string, e Event) error {
+	if _, known := s.Load(id); !known {
 		return nil
 	}
-	_, err := Update(id, change)
+	_, err := s.Apply(id, e)
 	return err
 }
 
-// MarkRestarted notes that a session was ended to start a new conversation in
-// its place, which should get its automatic entry in full.
-func MarkRestarted(id string) error {
-	_, err := Update(id, func(r *Record) { r.Restarted, r.Worked, r.Settled = true, true, false })
-	return err
-}
-
-// ChangedSince returns the records updated after t, most recently active first.
-func ChangedSince(t time.Time) ([]*Record, error) {
-	dir, err := Dir()
-	if err != nil {
-		return nil, err
-	}
-	files, err := os.ReadDir(dir)
+// ChangedSince returns the sessions updated after t, most recently active first.
+func (s Store) ChangedSince(t time.Time) ([]State, error) {
+	files, err := os.ReadDir(s.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var records []*Record
+	var states []State
 	for _, file := range files {
 		if info, err := file.Info(); err != nil || info.ModTime().Before(t) || filepath.Ext(file.Name()) != extension {
 			continue
 		}
-		if record, err := read(filepath.Join(dir, file.Name())); err == nil && record.Root != "" {
-			records = append(records, record)
+		if state, ok := read(filepath.Join(s.Dir, file.Name())); ok && state.Place().Root != "" {
+			states = append(states, state)
 		}
 	}
-	slices.SortFunc(records, func(a, b *Record) int { return b.Since.Compare(a.Since) })
-	return records, nil
+	slices.SortFunc(states, func(a, b State) int { return b.Since().Compare(a.Since()) })
+	return states, nil
 }
+
+// Remove erases what is remembered of a session.
+func (s Store) Remove(id string) error { return os.Remove(s.path(id)) }

@@ -2,12 +2,14 @@ package supervisor
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
 	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
+	"takeover/internal/workspace"
 )
 
 const (
@@ -119,7 +121,8 @@ func (s *Supervisor) planNext(whyNew string) plan {
 	}
 	outcome := "restarted into a new conversation, " + whyNew
 	if old.id != "" {
-		if err := session.MarkRestarted(old.id); err != nil {
+		home, _ := workspace.OpenHome(os.Getenv, time.Now()) // a mistake in the settings is the hooks' to tell
+		if _, err := home.Sessions.Apply(old.id, session.Event{Kind: session.Restarted, At: home.Now}); err != nil {
 			outcome += "; it may get no handover: " + text.Printable(err.Error())
 		}
 	}

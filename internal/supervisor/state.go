@@ -3,6 +3,8 @@ package supervisor
 import (
 	"time"
 
+	"takeover/internal/agent/claude"
+	proc "takeover/internal/process"
 	"takeover/internal/session"
 )
 
@@ -39,7 +41,7 @@ func (s *Supervisor) stateOf(c *child) State {
 	case !box.visible:
 		return client.stateWithoutBox(c)
 	// A narrow terminal cuts the footer's hint off.
-	case box.working, client.inTurn && session.Reported(client.pid) != session.Idle:
+	case box.working, client.inTurn && client.reported() != session.Idle:
 		return Working
 	case box.draft, c.keySince(time.Now().Add(-keyQuiet)):
 		return Drafting
@@ -49,7 +51,7 @@ func (s *Supervisor) stateOf(c *child) State {
 
 // stateWithoutBox takes the screen for a dialog unless the hooks and the keys rule that out.
 func (client clientState) stateWithoutBox(c *child) State {
-	switch reported := session.Reported(client.pid); {
+	switch reported := client.reported(); {
 	case !client.began && c.screen.text() == "":
 		return Starting
 	case !client.began, reported == session.Waiting, reported == "" && client.asking:
@@ -60,4 +62,8 @@ func (client clientState) stateWithoutBox(c *child) State {
 		return inDialogOrDrafting
 	}
 	return Unreadable
+}
+
+func (client clientState) reported() session.Phase {
+	return claude.New().Hooks.Reported(proc.Process{PID: client.pid})
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/charmbracelet/x/xpty"
 	"golang.org/x/term"
 
+	"takeover/internal/config"
 	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 	"takeover/internal/testhome"
@@ -216,7 +217,8 @@ func TestFailedResumeStartsOneNewConversation(t *testing.T) {
 	first := l.tell("save")
 	l.restarts(control.Restart{}, "could not be resumed")
 	l.started("--cannot-resume", "--cannot-resume "+resume(first), "--cannot-resume")
-	if record, err := session.Load("new-" + strconv.Itoa(first)); err != nil || !record.Restarted {
+	dir, err := config.StateDir("sessions")
+	if record, _ := (session.Store{Dir: dir}).Load("new-" + strconv.Itoa(first)); !record.Restarted() {
 		t.Errorf("the old session is not marked for a handover: %+v, %v", record, err)
 	}
 }

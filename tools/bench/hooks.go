@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"takeover/internal/handover"
-	"takeover/internal/session"
+	"takeover/internal/workspace"
 )
 
 // Targets, as multiples of the empty Go program's CPU time.
@@ -60,7 +60,7 @@ func measureQuietStart(w *world, label string, maxRatio float64) {
 		prepare: func() *exec.Cmd { s = w.newSession(""); return s.hook(started("startup")) },
 		check: func(output string) {
 			expectSilence(w, output)
-			s.expectState(session.ActivityWaiting)
+			s.expectState(workspace.ActivityWaiting)
 			s.send(ended())
 		},
 	})
@@ -153,17 +153,17 @@ func turnCase(w *world, size scale) {
 		Command string `json:"command"`
 	}{said})
 	w.must(err)
-	measureEvent(s, prompted(said), payload{Event: "PermissionRequest", ToolName: "Bash", ToolInput: command}, session.ActivityWaiting)
-	measureEvent(s, prompted(said), payload{Event: "Notification", NotificationType: "permission_prompt", Message: "Claude needs your permission"}, session.ActivityWaiting)
+	measureEvent(s, prompted(said), payload{Event: "PermissionRequest", ToolName: "Bash", ToolInput: command}, workspace.ActivityWaiting)
+	measureEvent(s, prompted(said), payload{Event: "Notification", NotificationType: "permission_prompt", Message: "Claude needs your permission"}, workspace.ActivityWaiting)
 }
 
 func measureTurn(s *clientSession, said string) {
-	measureEvent(s, replied(said), prompted(said), session.ActivityWorking)
-	measureEvent(s, prompted(said), replied(said), session.ActivityWaiting)
+	measureEvent(s, replied(said), prompted(said), workspace.ActivityWorking)
+	measureEvent(s, prompted(said), replied(said), workspace.ActivityWaiting)
 }
 
 // measureEvent times a silent hook that takes the session from where before leaves it to state.
-func measureEvent(s *clientSession, before, event payload, state session.Activity) {
+func measureEvent(s *clientSession, before, event payload, state workspace.Activity) {
 	s.w.measure(trial{
 		label: event.Event, maxRatio: quietHook,
 		prepare: func() *exec.Cmd { s.send(before); return s.hook(event) },

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"takeover/internal/session"
+	"takeover/internal/workspace"
 )
 
 // payload is a hook's input, as Claude Code sends it.
@@ -81,10 +81,10 @@ func (s *clientSession) send(events ...payload) {
 
 // expectState checks what `takeover status` says of the session. Hooks always
 // exit 0, so a silent one has to be checked by its effect.
-func (s *clientSession) expectState(state session.Activity) {
+func (s *clientSession) expectState(state workspace.Activity) {
 	var sessions []struct {
-		ID    string           `json:"session_id"`
-		State session.Activity `json:"state"`
+		ID    string             `json:"session_id"`
+		State workspace.Activity `json:"state"`
 	}
 	output := s.w.takeover("status", "--json")
 	s.w.must(json.Unmarshal([]byte(output), &sessions))

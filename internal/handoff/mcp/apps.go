@@ -35,7 +35,7 @@ func (s *Server) toolsWithViewer() []tool {
 			t.input.Properties["output"] = oneOf("For the viewer. Leave it out", asText, asStructured, asMessages)
 		}
 	}
-	return append(tools, restore)
+	return append(append(tools, handoverTools()...), restore)
 }
 
 // hideViewerTools takes those two out of the SDK's list, which cannot differ by client.

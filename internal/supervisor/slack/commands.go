@@ -3,12 +3,13 @@ package slack
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
-	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
+	"takeover/internal/workspace"
 )
 
 const help = "`!status` says what Claude is doing.\n" +
@@ -70,15 +71,15 @@ func (b *Bridge) status() string {
 		return lines[0] + "\nNo hook has reported a conversation yet."
 	}
 	lines = append(lines, fmt.Sprintf("Conversation: `%s`", status.SessionID))
-	if record, err := session.Load(status.SessionID); err == nil {
-		now := time.Now()
-		known := record.Status(now)
+	home, _ := workspace.OpenHome(os.Getenv, time.Now()) // a mistake in the settings is the hooks' to tell
+	if state, ok := home.Sessions.Load(status.SessionID); ok {
+		known := home.Status(state)
 		if known.Branch != "" {
 			lines = append(lines, fmt.Sprintf("Branch: `%s`", known.Branch))
 		}
-		lines = append(lines, "Last change: "+text.Age(known.Since, now))
-		if record.Failure != "" {
-			lines = append(lines, fmt.Sprintf("The last request failed: `%s`", record.Failure))
+		lines = append(lines, "Last change: "+text.Age(known.Since, home.Now))
+		if state.Failure() != "" {
+			lines = append(lines, fmt.Sprintf("The last request failed: `%s`", state.Failure()))
 		}
 		if known.Tokens > 0 {
 			lines = append(lines, fmt.Sprintf("Context: %d tokens, %d%% of the way to compaction", known.Tokens, known.Percent))

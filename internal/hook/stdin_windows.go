@@ -1,5 +1,0 @@
-package hook
-
-import "os"
-
-func isReadable(*os.File) bool { return false }

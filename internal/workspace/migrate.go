@@ -1,0 +1,298 @@
+package workspace
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"takeover/internal/agent/agents"
+	"takeover/internal/brief"
+	"takeover/internal/handover"
+	"takeover/internal/repo"
+	"takeover/internal/safefile"
+	"takeover/internal/session"
+	"takeover/internal/thread"
+)
+
+// Version 1 kept state by path: archive/KEY/ID.md for each repository, and in
+// worktrees/KEY a ledger, and for each session ID.md (its automatic entry), ID.note
+// (its answer to the nudge) and ID.after (what its handover lacked).
+//
+// Each file is removed only once its successor is on disk, and every step can be
+// repeated, so a kill costs nothing. Those two folders are the sign of work to do.
+
+const (
+	migrationWait = 5 * time.Second
+	oldArchives   = "archive"
+	oldWorktrees  = "worktrees"
+	oldLedger     = "ledger.jsonl"
+)
+
+type ledger1 struct {
+	Root     string
+	Sessions []string
+	Offers   []struct {
+		Session string
+		At      time.Time
+	}
+}
+
+type migration struct {
+	*Home
+	byRoot map[string]*Workspace
+}
+
+func (h *Home) migrate() error {
+	pending := func() bool {
+		return exists(filepath.Join(h.dir, oldWorktrees)) || exists(filepath.Join(h.dir, oldArchives))
+	}
+	if !pending() {
+		return nil
+	}
+	unlock, err := safefile.Lock(h.dir, migrationWait)
+	if err == nil {
+		defer unlock()
+		if pending() {
+			err = (&migration{h, map[string]*Workspace{}}).run()
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("some of the state from an earlier version is still to be carried over: %w", err)
+	}
+	return nil
+}
+
+func (m *migration) run() error {
+	// Archives come first, as they alone say which repository a removed worktree was of.
+	errs := []error{m.eachFolder(oldArchives, m.moveArchive), m.Sessions.Migrate(m.adoptSession), m.eachFolder(oldWorktrees, m.moveWorktree)}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	for _, name := range []string{"pruned", oldArchives, oldWorktrees} {
+		_ = os.Remove(filepath.Join(m.dir, name)) // if an old hook has just written there, the next call sees to it
+	}
+	return nil
+}
+
+// eachFolder runs move under the lock that version 1's hooks take, and removes the folder once it is empty.
+func (m *migration) eachFolder(name string, move func(dir string) error) error {
+	folders, _ := os.ReadDir(filepath.Join(m.dir, name))
+	var errs []error
+	for _, folder := range slices.DeleteFunc(folders, func(f os.DirEntry) bool { return !f.IsDir() }) {
+		dir := filepath.Join(m.dir, name, folder.Name())
+		unlock, err := safefile.Lock(dir, migrationWait)
+		if err == nil {
+			err = move(dir)
+			unlock()
+		}
+		if errs = append(errs, err); err == nil {
+			errs = append(errs, m.setAside(dir))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// setAside removes an old folder. Whatever entry could not be read is kept, in unreadable/.
+func (m *migration) setAside(dir string) error {
+	if left := (handover.Archive{Dir: dir}).IDs(""); len(left) == 0 {
+		return os.RemoveAll(dir)
+	}
+	aside := filepath.Join(m.dir, "unreadable")
+	return errors.Join(os.MkdirAll(aside, safefile.PrivateDir), os.Rename(dir, filepath.Join(aside, filepath.Base(dir)+"-"+handover.NewID())))
+}
+
+// at returns the workspace that had this root.
+func (m *migration) at(root string) (*Workspace, error) {
+	if w, ok := m.byRoot[root]; ok {
+		return w, nil
+	}
+	w := &Workspace{Home: m.Home}
+	var err error
+	if w.Repo, err = repo.Find(root); err == nil {
+		err = w.register()
+	} else if w.Identity, err = m.registry.Adopt(root); err == nil {
+		w = m.of(w.Identity)
+	}
+	if err == nil {
+		m.byRoot[root] = w
+	}
+	return w, err
+}
+
+func (m *migration) moveArchive(dir string) error {
+	old := handover.Archive{Dir: dir}
+	var roots []string
+	for _, id := range old.IDs("") {
+		if entry, err := old.Get(id); err == nil && entry.Root != "" && !slices.Contains(roots, entry.Root) {
+			roots = append(roots, entry.Root)
+		}
+	}
+	if len(roots) == 0 {
+		return nil
+	}
+	w, err := m.at(m.mainRoot(filepath.Base(dir), roots))
+	if err == nil {
+		err = os.MkdirAll(w.archive().Dir, safefile.PrivateDir)
+	}
+	for _, root := range roots {
+		if err == nil && !exists(root) {
+			m.byRoot[root] = w
+		}
+	}
+	for _, id := range old.IDs("") {
+		err = cmp.Or(err, os.Rename(old.Path(id), w.archive().Path(id)))
+	}
+	safefile.SyncDir(w.archive().Dir)
+	return err
+}
+
+// mainRoot returns the path of which an archive's key is the hash: the main worktree of its repository.
+func (m *migration) mainRoot(key string, roots []string) string {
+	candidates := slices.Clone(roots)
+	folders, _ := os.ReadDir(filepath.Join(m.dir, oldWorktrees))
+	for _, folder := range folders {
+		ledger, _ := safefile.ReadJournal[ledger1](filepath.Join(m.dir, oldWorktrees, folder.Name(), oldLedger))
+		candidates = append(candidates, ledger.Root)
+	}
+	for _, root := range roots {
+		for dir := filepath.Dir(root); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			candidates = append(candidates, dir)
+		}
+		siblings, _ := os.ReadDir(filepath.Dir(root))
+		for _, sibling := range siblings {
+			candidates = append(candidates, filepath.Join(filepath.Dir(root), sibling.Name()))
+		}
+	}
+	for _, path := range candidates {
+		if sum := sha256.Sum256([]byte(path)); strings.HasSuffix(key, fmt.Sprintf("-%x", sum[:6])) {
+			return path
+		}
+	}
+	return roots[max(0, slices.IndexFunc(roots, exists))]
+}
+
+func (m *migration) adoptSession(old session.Version1) (agent, repoID string, err error) {
+	if old.Root == "" {
+		return "", "", nil
+	}
+	w, err := m.at(old.Root)
+	if err == nil && old.Forgotten {
+		err = w.records().Forget(old.ID)
+	}
+	return agents.All()[0].Name, w.Identity.ID, err
+}
+
+func (m *migration) moveWorktree(dir string) error {
+	ledger, _ := safefile.ReadJournal[ledger1](filepath.Join(dir, oldLedger))
+	old := handover.Archive{Dir: dir}
+	for _, id := range old.IDs("") { // a damaged ledger cannot say where this was
+		if entry, err := old.Get(id); err == nil && ledger.Root == "" {
+			state, _ := m.Sessions.Load(entry.SessionID)
+			ledger.Root = state.Place().Root
+		}
+	}
+	if ledger.Root == "" {
+		return nil
+	}
+	w, err := m.at(ledger.Root)
+	if err != nil {
+		return err
+	}
+	return w.withBoard(func(b *board) error {
+		errs := []error{w.adoptWritten(b, ledger)}
+		for _, id := range ledger.Sessions {
+			b.list(id)
+		}
+		for _, id := range old.IDs("") {
+			if entry, err := old.Get(id); err == nil {
+				entry.Root = ledger.Root
+				errs = append(errs, w.adoptAutomatic(b, old, entry, ledger))
+			}
+		}
+		w.unindexed = nil // the first search does that
+		return errors.Join(errs...)
+	})
+}
+
+// adoptWritten puts on the board the unread entries of a worktree's file, and those of a file that has just gone.
+func (w *Workspace) adoptWritten(b *board, ledger ledger1) error {
+	tree, live := w.worktree(ledger.Root)
+	var entries []handover.Entry
+	if f, err := readFile(tree); live && err == nil && !f.Modified.IsZero() {
+		entries = slices.DeleteFunc(slices.Collect(f.All()), func(e handover.Entry) bool { return !e.Ours() || !w.archive().Has(e) || f.isGits() })
+	} else {
+		for _, id := range ledger.Sessions {
+			state, _ := w.Sessions.Load(id)
+			wrote, _ := state.Entry()
+			if entry, err := w.archive().Get(wrote); err == nil {
+				entry.Read = false
+				entries = append(entries, entry)
+			}
+		}
+	}
+	var errs []error
+	for _, entry := range slices.Backward(entries) {
+		entry.Root = ledger.Root
+		entry, _ = brief.CleanEntry(entry)
+		errs = append(errs, w.adoptEntry(b, entry), w.archive().Mark(entry.ID, entry.Read))
+	}
+	return errors.Join(errs...)
+}
+
+func member1(entry handover.Entry) thread.Member {
+	return describeEntry(thread.Member{
+		ID: entry.ID, Session: entry.SessionID, Agent: agents.All()[0].Name, Root: entry.Root, Branch: entry.Branch, Commit: entry.Commit,
+		Began: entry.Created, Ended: entry.Created, Outcome: entry.Outcome,
+	}, entry)
+}
+
+func (w *Workspace) adoptEntry(b *board, entry handover.Entry) error {
+	m := member1(entry)
+	m.Written = true
+	m, err := w.threads().File(m, w.featureBranches(m.Branch), "")
+	if work := workOf(m); !entry.Read {
+		work.Archived = entry.Outcome != ""
+		b.put(work)
+	}
+	return err
+}
+
+func (w *Workspace) adoptAutomatic(b *board, old handover.Archive, entry handover.Entry, ledger ledger1) error {
+	side := func(extension string) string {
+		data, _ := safefile.ReadLimited(strings.TrimSuffix(old.Path(entry.ID), ".md")+extension, handover.MaxFileBytes)
+		return string(data)
+	}
+	state, _ := w.Sessions.Load(entry.SessionID)
+	m, stored := member1(entry), storedBrief{Version: 1, Own: brief.Digest{First: entry.Body}}
+	m.Items, m.Turn = nil, latest(state.Turn().Began, state.Turn().Replied)
+	if m.Wrote, _ = state.Entry(); m.Wrote != "" {
+		stored.Of, stored.Supplement.First = m.Wrote, strings.TrimSpace(side(".after"))
+	}
+	// An answer to the nudge never expires, so it becomes an entry of the archive.
+	if note, err := handover.ReadDraft(strings.NewReader(side(".note"))); err == nil {
+		answer := entry
+		answer.ID, answer.Body, answer.Outcome = handover.AutomaticID("note "+entry.SessionID), note.Body, handover.Unfinished
+		if err := errors.Join(w.archive().Put(answer, safefile.Durable), w.adoptEntry(b, answer)); err != nil {
+			return err
+		}
+		m.Wrote, stored.Of, stored.Supplement.First = answer.ID, answer.ID, strings.TrimSpace(strings.TrimPrefix(entry.Body, note.Body))
+	}
+	wrote, _ := w.threads().Member(m.Wrote)
+	m, err := w.threads().File(m, w.featureBranches(m.Branch), wrote.Thread())
+	for _, offer := range ledger.Offers {
+		if work := workOf(m); offer.Session == m.Session && !entry.Read {
+			work.At = offer.At
+			b.put(work)
+		}
+	}
+	if err = errors.Join(err, safefile.WriteJSON(w.briefPath(m.ID), stored, safefile.Durable), w.threads().Sync(m.ID), b.save()); err != nil {
+		return err
+	}
+	return os.Remove(old.Path(entry.ID))
+}

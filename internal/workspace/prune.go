@@ -1,0 +1,118 @@
+package workspace
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"takeover/internal/conversation"
+	"takeover/internal/safefile"
+	"takeover/internal/thread"
+)
+
+const (
+	day          = 24 * time.Hour
+	keepSessions = 30 * day
+	// shortRetention is the usual time for which an agent keeps its logs. Whoever chose less wants less kept.
+	shortRetention = 30
+	pruneTime      = 150 * time.Millisecond
+)
+
+// pruning is how far the daily round has come.
+type pruning struct {
+	Version int       `json:"v"`
+	Done    time.Time `json:"done,omitzero"`
+	After   string    `json:"after,omitempty"` // the last thing that an unfinished round looked at
+}
+
+// Prune removes what has expired. A round begins once a day, and each call takes it
+// a little further. It never enters the archive.
+func (h *Home) Prune() {
+	path := filepath.Join(h.dir, "pruning.json")
+	round, _ := safefile.ReadJSON[pruning](path)
+	if round.After == "" && h.Now.Sub(round.Done).Abs() < day {
+		return
+	}
+	unlock, err := safefile.Lock(h.dir, 0)
+	if err != nil {
+		return
+	}
+	defer unlock()
+	deadline, next := time.Now().Add(pruneTime), pruning{Version: 1, Done: h.Now}
+	for key, prune := range h.prunable(round.After) {
+		if prune(); time.Now().After(deadline) {
+			next.After = key
+			break
+		}
+	}
+	_ = safefile.WriteJSON(path, next, safefile.Unsynced) // at worst the round begins again
+}
+
+// prunable yields, in the order of their keys, the steps of a round that come after one.
+func (h *Home) prunable(after string) func(yield func(key string, prune func()) bool) {
+	return func(yield func(string, func()) bool) {
+		projects := h.Projects()
+		slices.SortFunc(projects, func(a, b *Workspace) int { return strings.Compare(a.Identity.ID, b.Identity.ID) })
+		for _, w := range projects {
+			prefix := "repos/" + w.Identity.ID + "/"
+			if prefix+"~" <= after {
+				continue
+			}
+			for _, id := range w.conversationIDs() {
+				if prefix+id > after && !yield(prefix+id, func() { w.expire(id) }) {
+					return
+				}
+			}
+		}
+		files, _ := os.ReadDir(h.Sessions.Dir)
+		for _, file := range files {
+			if key := "sessions/" + file.Name(); key > after && !yield(key, func() {
+				if info, err := file.Info(); err == nil && h.Now.Sub(info.ModTime()) > keepSessions {
+					_ = os.Remove(filepath.Join(h.Sessions.Dir, file.Name()))
+				}
+			}) {
+				return
+			}
+		}
+	}
+}
+
+// conversationIDs lists, in order, all that may be a conversation.
+func (w *Workspace) conversationIDs() []string {
+	ids := append(w.threads().MemberIDs(), w.records().ShortIDs()...)
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// expire removes a conversation once its log is gone, its thread is not open, and it has been kept long enough.
+func (w *Workspace) expire(id string) {
+	m, _ := w.threads().Member(id)
+	header, hasRecord := w.records().ByShortID(id)
+	if !hasRecord {
+		header = conversation.Header{Agent: m.Agent}
+	}
+	logs, days := agentNamed(header.Agent).Logs, w.Config.KeepDays
+	age := w.Now.Sub(latest(m.Ended, header.Ended))
+	if m.Written || age < time.Duration(min(days, 1))*day || exists(header.Log) {
+		return
+	}
+	if chosen := logs.KeepDays(); chosen > 0 && chosen < shortRetention {
+		days = min(days, chosen)
+	}
+	if _, moved := logs.Locate(header.ID); moved || age < time.Duration(days)*day {
+		return
+	}
+	_ = w.withBoard(func(b *board) error { // the next round tries again
+		if slices.ContainsFunc(b.Work, func(work thread.Work) bool { return work.Open() && slices.Contains(m.Threads, work.Thread) }) {
+			return nil
+		}
+		b.close(func(work thread.Work) bool { return work.ID == id })
+		if hasRecord {
+			_ = w.records().Remove(header.ID)
+		}
+		return errors.Join(w.threads().Remove(id), w.dropBrief(id), w.unindex(id))
+	})
+}

@@ -1,0 +1,195 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"takeover/internal/brief"
+	"takeover/internal/handover"
+	"takeover/internal/repo"
+	"takeover/internal/session"
+	"takeover/internal/text"
+	"takeover/internal/thread"
+)
+
+// NotSaved tells the person that /handover came to nothing.
+func NotSaved(state session.State) string {
+	command := agentOf(state).Hooks.Traits().Commands + string(session.HandoverCommand)
+	cause := "it was interrupted, or its reply was not a handover"
+	if state.Failure() != "" {
+		cause = "the API failed (" + text.Printable(state.Failure()) + ")"
+	}
+	return fmt.Sprintf("No handover was saved by %s: %s. Type %[1]s to try again.", command, cause)
+}
+
+// SaveReply saves the handover that a session has just given, if it gave one, and
+// returns what to tell the person.
+func (w *Workspace) SaveReply(state session.State, reply string) (notice string, err error) {
+	body, ok := w.handoverIn(reply, state, state.Answered())
+	draft := handover.Entry{SessionID: state.ID(), Body: body}
+	switch _, covered := state.Entry(); {
+	case ok && state.Answered() == session.ByNudge:
+		return w.keepAnswer(draft)
+	case ok:
+		return w.saveHandover(draft)
+	case state.Answered() == session.ByCommand && !covered:
+		return w.adoptFile(state)
+	}
+	return "", nil
+}
+
+func (w *Workspace) saveHandover(draft handover.Entry) (notice string, err error) {
+	written, err := w.Write(draft)
+	if kept, ok := errors.AsType[keptError](err); ok {
+		return fmt.Sprintf("The handover could not go into %s: %v. The next conversation here still gets it.", handover.FileName, kept.cause), nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("the handover was not saved: %w", err)
+	}
+	return written.Saved(), written.Warning
+}
+
+// Saved confirms the write in a line.
+func (written Written) Saved() string {
+	return strings.TrimSpace(fmt.Sprintf("📋 Handover saved to %s (%s). The next conversation here gets it. %s", handover.FileName, details(written.Item), written.Notice))
+}
+
+func details(item Item) string {
+	if item.Secrets > 0 {
+		return item.ID + ", " + brief.Redacted(item.Secrets)
+	}
+	return item.ID
+}
+
+// keepAnswer keeps the answer to a nudge out of the project: nobody asked for a file.
+func (w *Workspace) keepAnswer(draft handover.Entry) (notice string, err error) {
+	draft.Outcome = handover.Unfinished
+	var written Written
+	if err := w.withBoard(func(b *board) (err error) {
+		written, err = w.keep(b, draft)
+		return err
+	}); err != nil {
+		return "", fmt.Errorf("the handover was not saved: %w", err)
+	}
+	return fmt.Sprintf("📋 The context is nearly full, so a handover was kept (%s). Carry on, or /clear to continue from it.", details(written.Item)), nil
+}
+
+// handoverIn finds the handover in a reply or, if one was asked for, in all of the turn's replies.
+func (w *Workspace) handoverIn(reply string, state session.State, request session.Request) (string, bool) {
+	if request == session.InWords || request == session.FollowUp {
+		body, ok := handover.FromReply(reply, false)
+		if !ok && request == session.FollowUp {
+			body, ok = handover.FromReply(reply, true)
+			ok = ok && w.isRevision(body, state)
+		}
+		return body, ok && !w.isQuotation(body, state)
+	}
+	if body, ok := handover.FromReply(reply, true); ok {
+		return body, true
+	}
+	// The log trails: until this turn is in it, its last reply is an earlier turn's.
+	logs, log := agentOf(state).Logs, state.Place().Log
+	if tail, err := logs.Tail(log); err != nil || tail.Interrupted || reply != "" && tail.Answered.Before(state.Turn().Began) {
+		return "", false
+	}
+	logged, _ := logs.LastReply(log)
+	return handover.FromReply(logged, true)
+}
+
+// isRevision reports whether text with no heading of ours has the sections of a
+// handover, ours or those of the session's last.
+func (w *Workspace) isRevision(body string, state session.State) bool {
+	id, _ := state.Entry()
+	last, _ := w.archive().Get(id)
+	shared := 0
+	for _, line := range handover.Lines(body) {
+		if line.Level == 2 && (slices.Contains(handover.Sections[:], line.Section) || strings.Contains(last.Body, "\n"+line.Text+"\n")) {
+			shared++
+		}
+	}
+	return shared >= 2
+}
+
+// isQuotation reports whether the model only repeats an entry that it was given or wrote.
+func (w *Workspace) isQuotation(body string, state session.State) bool {
+	wrote, _ := state.Entry()
+	return slices.ContainsFunc(append(slices.Clone(state.Given()), session.Given{ID: wrote}), func(given session.Given) bool {
+		entry, err := w.archive().Get(given.ID)
+		return err == nil && text.OneLine(entry.Body) == text.OneLine(body)
+	})
+}
+
+// adoptFile saves a handover that the model wrote into the file with a tool of its own.
+func (w *Workspace) adoptFile(state session.State) (notice string, err error) {
+	f, err := readFile(w.Repo)
+	if err != nil || f.Modified.Add(fileTimeStep).Before(state.Turn().Began) {
+		return NotSaved(state), nil
+	}
+	var found handover.Entry
+	for entry := range f.All() {
+		if m, ok := w.threads().Member(entry.ID); ok && m.Began.After(state.Turn().Began) { // it used handover_write
+			wrote := session.Event{Kind: session.Wrote, At: w.Now, IDs: []string{m.ID}}
+			return Written{Item: w.fileItem(w.readBoard(), f, entry)}.Saved(), w.Sessions.Note(state.ID(), wrote)
+		}
+		if entry.Body != "" && !w.archive().Has(entry) && (entry.Plain || entry.Created.IsZero() || !entry.Read) {
+			found = entry
+			break
+		}
+	}
+	if found.Body == "" {
+		return NotSaved(state), nil
+	}
+	var written Written
+	err = w.withBoard(func(b *board) (err error) {
+		// If it wrote over other entries, the user did not dismiss them.
+		for _, work := range b.Work {
+			if _, there := f.Find(work.ID); work.Written && work.Root == w.Root && !there {
+				b.update(work.ID, func(work *thread.Work) { work.Archived = true })
+			}
+		}
+		if written, err = w.keep(b, handover.Entry{SessionID: state.ID(), Extra: found.Extra, Body: found.Body}); err != nil {
+			return err
+		}
+		if err := w.removeFromFile(w.Repo, found.ID); err != nil {
+			return err
+		}
+		return w.addToFile(b, &written, true)
+	})
+	if err != nil {
+		return "", fmt.Errorf("the handover in %s is left as the model wrote it: %w", handover.FileName, err)
+	}
+	return written.Saved(), written.Warning
+}
+
+// fileTimeStep is how far a file's time can trail the clock.
+const fileTimeStep = 20 * time.Millisecond
+
+// recoverReply saves a handover that the model gave just before its session died.
+func (w *Workspace) recoverReply(b *board, state session.State, out *Delivery) {
+	if w.Sessions.Note(state.ID(), session.Event{Kind: session.Wrote, At: w.Now}) != nil {
+		return // it could be saved at every start
+	}
+	tail, _ := agentOf(state).Logs.Tail(state.Place().Log)
+	body, ok := w.handoverIn("", state, session.ByCommand)
+	if !ok || tail.Answered.Before(state.Turn().Began) {
+		out.Notices = append(out.Notices, NotSaved(state))
+		return
+	}
+	there := w.forPlace(state.Place())
+	written, err := there.keep(b, handover.Entry{SessionID: state.ID(), Body: body})
+	if out.fail(err); err == nil && there.Root == state.Place().Root {
+		out.fail(there.addToFile(b, &written, true))
+	}
+}
+
+// forPlace returns the workspace as a session left it: its worktree, folder and branch.
+func (w *Workspace) forPlace(place session.Place) *Workspace {
+	there := &Workspace{Home: w.Home, Repo: w.Repo, Identity: w.Identity, Folder: place.Folder, head: &repo.Head{Branch: place.Branch, Commit: place.Commit}}
+	if tree, ok := w.worktree(place.Root); ok {
+		there.Repo = tree
+	}
+	return there
+}
