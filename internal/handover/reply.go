@@ -167,6 +167,9 @@ func hasContent(lines []Line, asked bool) bool {
 		}
 	}
 	switch {
+	case len(lines) == 1: // a subject alone is little, but it is what was asked for
+		subject, ours := cutHeading(lines[0].Text)
+		return asked && ours && subject != ""
 	case statements == 0 || blanks > statements:
 		return false
 	case known > 0:

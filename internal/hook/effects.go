@@ -115,7 +115,7 @@ func (r *run) close(step session.Step) error {
 	switch {
 	case state.Phase() == session.Ended:
 		w.Prune()
-	case err == nil && w.Config.Capture && state.Failure() == session.RateLimit && step.Before.Failure() == "":
+	case err == nil && w.HasRecorded(state.ID()) && state.Failure() == session.RateLimit && step.Before.Failure() == "":
 		r.tell(r.savedAtLimit())
 	}
 	return err

@@ -237,7 +237,7 @@ func TestWorktreesAndSubfolders(t *testing.T) {
 	c.start()
 	c.turn("/handover", handoverReply)
 	c.kill()
-	w.expectSilence(w.terminal().begin("startup"))
+	w.expect(w.terminal().start(), "another folder", "!fix the lexer")
 	next := w.terminal()
 	next.cwd = second
 	w.expect(next.start(), "fix the lexer")
@@ -273,9 +273,7 @@ func TestGitCleanDoesNotCostTheHandover(t *testing.T) {
 	c.turn("/handover", handoverReply)
 	c.kill()
 	w.git("clean", "-qfdx")
-	next := w.terminal()
-	w.expect(next.start(), "archived copy", "!fix the lexer")
-	w.expect(next.prompt("/takeover").Specific.AdditionalContext, "fix the lexer")
+	w.expect(w.terminal().start(), "fix the lexer")
 }
 
 func TestPullThatReachesNoModelIsGivenBack(t *testing.T) {

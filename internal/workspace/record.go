@@ -34,6 +34,12 @@ func (w *Workspace) Record(state session.State, within Deadlines) error {
 	})
 }
 
+// HasRecorded reports whether a session's conversation is kept, for another to carry on.
+func (w *Workspace) HasRecorded(sessionID string) bool {
+	_, ok := w.threads().Member(conversation.ShortID(sessionID))
+	return ok && w.Config.Capture
+}
+
 // readLog reads what is new in a session's log. The header has no prompts if there is nothing to keep.
 func (w *Workspace) readLog(state session.State, within time.Duration) (conversation.Header, error) {
 	if !w.Config.Capture || state.Place().Unattended {

@@ -100,13 +100,24 @@ func (w *Workspace) keep(b *board, draft handover.Entry) (Written, error) {
 	work.Archived, work.Unborn = true, m.Branch != "" && !w.Branch(m.Branch).Exists
 	b.put(work)
 	w.unindexed = append(w.unindexed, m.ID)
-	if state.ID() == "" {
-		return written, errors.Join(err, b.save())
+	if m.Session != byHand {
+		err = errors.Join(err, w.supersede(b, m, state))
 	}
-	// It stands for all that its session had taken up or written before.
-	return written, errors.Join(err, w.closeWork(b, func(old thread.Work) bool {
-		return old.ID != m.ID && (old.Holder == state.ID() || old.Written && old.Session == state.ID() && (old.Archived || m.Outcome == ""))
-	}), b.save(), w.Sessions.Note(state.ID(), session.Event{Kind: session.Wrote, At: w.Now, IDs: []string{m.ID}}))
+	return written, errors.Join(err, b.save(), w.Sessions.Note(m.Session, session.Event{Kind: session.Wrote, At: w.Now, IDs: []string{m.ID}}))
+}
+
+// supersede has a new entry stand for all that its session had taken up or written before.
+func (w *Workspace) supersede(b *board, m thread.Member, state session.State) error {
+	err := w.closeWork(b, func(old thread.Work) bool {
+		return old.ID != m.ID && (old.Holder == m.Session || old.Written && old.Session == m.Session && (old.Archived || m.Outcome == ""))
+	})
+	// It may be a correction, so what the earlier one said leaves the notes.
+	wrote, _ := state.Entry()
+	if earlier, ok := w.threads().Member(wrote); ok && m.Outcome == "" {
+		earlier.Items = slices.DeleteFunc(earlier.Items, func(item thread.Item) bool { return !item.Dropped })
+		err = errors.Join(err, w.threads().Put(earlier))
+	}
+	return err
 }
 
 // describeEntry fills in what a member says of its entry's text.
