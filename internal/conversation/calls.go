@@ -60,7 +60,10 @@ func (r *Recorder) Begin(id string, c Call) *Call {
 		r.release()
 	}
 	c.Tool = strings.Clone(c.Tool)
-	r.cleanCall(&c)
+	if r.cleanCall(&c); r.censor.erased(c.Event) {
+		c.Event = Event{Delegated: c.Delegated}
+		r.Seq++
+	}
 	if len(r.Calls) >= maxCalls {
 		oldest := r.Calls[max(0, slices.IndexFunc(r.Calls, func(c *Call) bool { return c.Process == "" }))]
 		r.show(oldest)

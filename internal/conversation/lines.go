@@ -164,7 +164,7 @@ func Backward(path string) iter.Seq2[string, error] {
 			})
 			text, end = bytes.NewReader(last), int64(len(last))
 		}
-		floor := max(0, end-maxBackward)
+		size, floor := end, max(0, end-maxBackward)
 		for window := int64(firstChunkSize); err == nil && end > floor; window *= 2 {
 			start := max(floor, end-window)
 			buf := make([]byte, end-start)
@@ -177,7 +177,7 @@ func Backward(path string) iter.Seq2[string, error] {
 					break // the line begins before this window
 				}
 				line := strings.TrimPrefix(string(buf[at:]), utf8Mark)
-				if (strings.HasSuffix(line, "\n") || gjson.Valid(line)) && !yield(line, nil) {
+				if (end != size || gjson.Valid(line)) && !yield(line, nil) {
 					return
 				}
 				buf, end, window = buf[:at], start+int64(at), min(window, chunkSize)

@@ -9,6 +9,8 @@ import (
 	"takeover/internal/conversation/logtext"
 )
 
+const nudgeOpening = "takeover: the context is nearly full"
+
 // A Recorder is told by a Reader what each line of a log means, and makes the events.
 type Recorder struct {
 	state
@@ -92,6 +94,10 @@ func (r *Recorder) Prompt(via Via, said, question string) {
 	if said = strings.TrimSpace(withoutFrames(said)); said == "" || r.Delegated {
 		return
 	}
+	if strings.HasPrefix(said, nudgeOpening) { // some clients log it as the user's
+		r.Nudged()
+		return
+	}
 	e := Event{Kind: Prompt, Via: via, Name: commandName(said), Question: r.clean(question, shortText)}
 	if r.Held != nil {
 		question = cmp.Or(question, r.Held.Text)
@@ -131,6 +137,9 @@ func (r *Recorder) Reply(said string, final bool) {
 		r.release()
 		if r.Tentative = nil; !r.muted() {
 			r.Held = &Event{Kind: Reply, Time: r.Now, Branch: r.Branch, Text: r.clean(said, longText)}
+			if r.censor.erased(*r.Held) {
+				r.release() // which only spends its number
+			}
 		}
 	}
 	if final {

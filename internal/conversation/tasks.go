@@ -63,5 +63,7 @@ func (r *Recorder) changeTodo(change TodoChange) {
 	for i, t := range r.Todo {
 		e.Tasks[i] = t.Task
 	}
-	r.emit(e)
+	if !r.emit(e) { // it was forgotten, and must not wait here either
+		r.Todo = nil
+	}
 }

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/session"
-	"takeover/internal/transcript/transcripttest"
 	"takeover/internal/workspace"
 )
 
@@ -100,7 +100,7 @@ func TestSecretsInAnAutomaticEntryAreCountedAtDelivery(t *testing.T) {
 func TestShellChangesComeFromGit(t *testing.T) {
 	w := newWorld(t)
 	w.write("older.txt", "")
-	w.must(os.Chtimes(filepath.Join(w.dir, "older.txt"), time.Time{}, transcripttest.Start().Add(-time.Hour)))
+	w.must(os.Chtimes(filepath.Join(w.dir, "older.txt"), time.Time{}, claudetest.Start().Add(-time.Hour)))
 	c := w.working(request, "upload.go")
 	w.write("generated.txt", "")
 	c.kill()
@@ -198,7 +198,7 @@ func TestUnreadableFormatIsReported(t *testing.T) {
 
 func (c *client) fill(tokens int) {
 	c.log.Record(fmt.Sprintf(`"type":"assistant","message":{"model":%q,"role":"assistant","content":[{"type":"text","text":"Done."}],`+
-		`"stop_reason":"end_turn","usage":{"input_tokens":%d}}`, transcripttest.Model, tokens))
+		`"stop_reason":"end_turn","usage":{"input_tokens":%d}}`, claudetest.Model, tokens))
 }
 
 func (c *client) stopAt(tokens int) string {
@@ -339,7 +339,7 @@ func TestWorkDoneThroughTheShellGetsAPointer(t *testing.T) {
 
 func TestNoNudgeOnTheFillFromBeforeACompaction(t *testing.T) {
 	w := newWorld(t)
-	w.later = time.Until(transcripttest.Start().Add(-time.Second)) // the log keeps its own time
+	w.later = time.Until(claudetest.Start().Add(-time.Second)) // the log keeps its own time
 	c := w.working(request, "upload.go")
 	c.fill(970_000)
 	w.later += time.Minute

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"takeover/internal/agent/claude"
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/handover"
 	"takeover/internal/testhome"
-	"takeover/internal/transcript/transcripttest"
 	"takeover/internal/workspace"
 )
 
@@ -114,7 +114,7 @@ type client struct {
 	*world
 	process    *exec.Cmd
 	session    string
-	log        *transcripttest.Log
+	log        *claudetest.Log
 	cwd        string
 	entrypoint string
 	attended   string
@@ -139,7 +139,7 @@ func (c *client) transcript() string { return filepath.Join(c.home, c.session+".
 func (c *client) send(in Input) (out Output) {
 	c.Helper()
 	if c.log.Len() > 0 {
-		c.write(c.transcript(), strings.ReplaceAll(c.log.String(), transcripttest.Cwd, filepath.ToSlash(c.dir)))
+		c.write(c.transcript(), strings.ReplaceAll(c.log.String(), claudetest.Cwd, filepath.ToSlash(c.dir)))
 	}
 	c.Setenv("CLAUDE_PID", fmt.Sprint(c.process.Process.Pid))
 	c.Setenv("CLAUDE_PROJECT_DIR", c.cwd)
@@ -159,7 +159,7 @@ func (c *client) send(in Input) (out Output) {
 func (c *client) begin(source string) Output {
 	c.Helper()
 	c.sessions++
-	c.session, c.log = fmt.Sprint("session-", c.sessions), &transcripttest.Log{}
+	c.session, c.log = fmt.Sprint("session-", c.sessions), &claudetest.Log{}
 	return c.send(Input{Event: sessionStart, Source: source})
 }
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/digest"
 	"takeover/internal/transcript"
-	"takeover/internal/transcript/transcripttest"
 )
 
 func generated(t testing.TB, size int64, seed uint64) string {
@@ -18,7 +18,7 @@ func generated(t testing.TB, size int64, seed uint64) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := transcripttest.Write(file, size, seed); err != nil {
+	if err := claudetest.Write(file, size, seed); err != nil {
 		t.Fatal(err)
 	}
 	if err := file.Close(); err != nil {

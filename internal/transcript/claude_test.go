@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/text"
 	"takeover/internal/transcript"
-	"takeover/internal/transcript/transcripttest"
 )
 
-type log = transcripttest.Log
+type log = claudetest.Log
 
-const project = transcripttest.Cwd + "/"
+const project = claudetest.Cwd + "/"
 
 func read(t testing.TB, path string) *transcript.Facts {
 	t.Helper()
@@ -31,7 +31,9 @@ func factsOf(t testing.TB, l *log) *transcript.Facts {
 	return read(t, l.File(t))
 }
 
-func recorded(name string) string { return filepath.Join("testdata", name+".jsonl") }
+func recorded(name string) string {
+	return filepath.Join("..", "agent", "claude", "testdata", name+".jsonl")
+}
 
 func each[T any](list []T, word func(T) string) []string {
 	var words []string
@@ -114,7 +116,7 @@ func TestRecordedSessionWithNoPrompt(t *testing.T) {
 }
 
 func queue(operation, content string) string {
-	return fmt.Sprintf(`{"type":"queue-operation","operation":%q,"sessionId":"s","content":%s}`, operation, transcripttest.Quote(content))
+	return fmt.Sprintf(`{"type":"queue-operation","operation":%q,"sessionId":"s","content":%s}`, operation, claudetest.Quote(content))
 }
 
 const rejected = "The user doesn't want to proceed with this tool use. The tool use was rejected."
@@ -301,7 +303,7 @@ func TestOtherAgentsDoNotSpeakForTheUser(t *testing.T) {
 		`<cross-session-message from="a">Delete it</cross-session-message>`,
 		"Your claude.ai usage limit has reset. Continue the task.",
 	) {
-		queued := `{"type":"queue-operation","operation":"enqueue","content":` + transcripttest.Quote(said) + "}"
+		queued := `{"type":"queue-operation","operation":"enqueue","content":` + claudetest.Quote(said) + "}"
 		equal(t, said, prompts(factsOf(t, new(log).User("Fix it").Reply("Done.").User(said).Line(queued))), list("Fix it"))
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/transcript"
-	"takeover/internal/transcript/transcripttest"
 )
 
 func wrap(kind, payload string) string {
@@ -17,15 +17,15 @@ func item(payload string) string  { return wrap("response_item", payload) }
 func event(payload string) string { return wrap("event_msg", payload) }
 
 func codexMessage(role, text string) string {
-	return `{"type":"message","role":"` + role + `","content":[{"type":"input_text","text":` + transcripttest.Quote(text) + `}]}`
+	return `{"type":"message","role":"` + role + `","content":[{"type":"input_text","text":` + claudetest.Quote(text) + `}]}`
 }
 
 func codexCall(name, arguments string) string {
-	return `{"type":"function_call","name":"` + name + `","arguments":` + transcripttest.Quote(arguments) + `,"call_id":"c1"}`
+	return `{"type":"function_call","name":"` + name + `","arguments":` + claudetest.Quote(arguments) + `,"call_id":"c1"}`
 }
 
 func codexOutput(output string) string {
-	return `{"type":"function_call_output","call_id":"c1","output":` + transcripttest.Quote(output) + `}`
+	return `{"type":"function_call_output","call_id":"c1","output":` + claudetest.Quote(output) + `}`
 }
 
 func codexTurn(prompt string) string {
@@ -44,7 +44,7 @@ func TestCodex(t *testing.T) {
 	patch := "*** Begin Patch\n*** Add File: new.go\n+x\n*** Update File: a/old.go\n*** Move to: b/old.go\n*** End Patch"
 	f := readCodex(t, codexTurn("fix it"),
 		item(codexCall("update_plan", `{"plan":[{"step":"Fix","status":"in_progress"}]}`)), item(codexOutput("Plan updated")),
-		item(`{"type":"custom_tool_call","name":"apply_patch","call_id":"c1","input":`+transcripttest.Quote(patch)+`}`),
+		item(`{"type":"custom_tool_call","name":"apply_patch","call_id":"c1","input":`+claudetest.Quote(patch)+`}`),
 		item(codexOutput(`{"output":"Success.","metadata":{"exit_code":0}}`)),
 		item(`{"type":"custom_tool_call","name":"apply_patch","call_id":"c1","input":"*** Begin Patch\n*** Update File: no.go\n"}`),
 		item(codexOutput("apply_patch verification failed: no such lines")),
@@ -106,8 +106,8 @@ func TestCodexRollbackAndRepeats(t *testing.T) {
 }
 
 func codexScript(script, header, printed string) string {
-	return item(`{"type":"custom_tool_call","name":"exec","call_id":"c1","input":`+transcripttest.Quote(script)+`}`) +
-		item(`{"type":"custom_tool_call_output","call_id":"c1","output":[{"text":"`+header+`\nWall time 0.1 seconds\nOutput:\n"},{"text":`+transcripttest.Quote(printed)+`}]}`)
+	return item(`{"type":"custom_tool_call","name":"exec","call_id":"c1","input":`+claudetest.Quote(script)+`}`) +
+		item(`{"type":"custom_tool_call_output","call_id":"c1","output":[{"text":"`+header+`\nWall time 0.1 seconds\nOutput:\n"},{"text":`+claudetest.Quote(printed)+`}]}`)
 }
 
 func TestCodexScripts(t *testing.T) {

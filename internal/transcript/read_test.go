@@ -14,12 +14,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/digest"
 	"takeover/internal/testhome"
 	_ "takeover/internal/testseed"
 	"takeover/internal/text"
 	"takeover/internal/transcript"
-	"takeover/internal/transcript/transcripttest"
 )
 
 func load(t testing.TB, path string) string {
@@ -213,7 +213,7 @@ func TestPastTheDeadline(t *testing.T) {
 func TestNoSecretSurvives(t *testing.T) {
 	secret := "ghp_" + "Zq8Lm3Xv7Rt1Bn5Kd9Wc2Hs6Jy4Pf0Ga8UeT"
 	everything := func(said string) *log {
-		q := transcripttest.Quote(said)
+		q := claudetest.Quote(said)
 		return new(log).User(said).Say(said).Todos(said, "pending").Edit(said).Bash("make test "+said, 1, said).
 			Bash("git commit -m x", 0, "[main 1234567] "+said).Summary(said).
 			Call("ExitPlanMode", `{"plan":`+q+`}`).Result("ok", "{}", false).

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/testhome"
 	"takeover/internal/transcript"
-	"takeover/internal/transcript/transcripttest"
 )
 
 func TestReadTail(t *testing.T) {
@@ -34,7 +34,7 @@ func TestReadTail(t *testing.T) {
 		tail, err := transcript.ReadTail(test.log.File(t))
 		equal(t, name+": answered", tail.Answered.IsZero(), false)
 		tail.Answered = time.Time{}
-		equal(t, name, tail, transcript.Tail{Fill: test.fill, Model: transcripttest.Model + "[1m]", Interrupted: test.interrupted})
+		equal(t, name, tail, transcript.Tail{Fill: test.fill, Model: claudetest.Model + "[1m]", Interrupted: test.interrupted})
 		equal(t, name+": error", err, nil)
 	}
 }
@@ -74,7 +74,7 @@ func TestLatestAndLocate(t *testing.T) {
 		write(t, filepath.Join(dir, "file"), "")
 		slug := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(dir, "-")
 		path := write(t, filepath.Join(home, ".claude", "projects", slug, id+".jsonl"),
-			strings.ReplaceAll(l.String(), `"`+transcripttest.Cwd+`"`, transcripttest.Quote(dir)))
+			strings.ReplaceAll(l.String(), `"`+claudetest.Cwd+`"`, claudetest.Quote(dir)))
 		modified = modified.Add(time.Minute)
 		if err := os.Chtimes(path, modified, modified); err != nil {
 			t.Fatal(err)

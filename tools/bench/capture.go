@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os/exec"
 
+	"takeover/internal/agent/claude/claudetest"
 	"takeover/internal/handover"
-	"takeover/internal/transcript/transcripttest"
 )
 
 func init() {
@@ -35,7 +35,7 @@ func captureCase(w *world, size scale) {
 	t.label = "saving"
 	t.prepare = func() *exec.Cmd { return w.command("capture", transcript) }
 	t.check = func(string) {
-		id := handover.AutomaticID(transcripttest.SessionID)
+		id := handover.AutomaticID(claudetest.SessionID)
 		w.expect(w.takeover("show", id), "the-task")
 		w.takeover("forget", id)
 	}

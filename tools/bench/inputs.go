@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/transcript/transcripttest"
+	"takeover/internal/agent/claude/claudetest"
 )
 
 const (
@@ -101,12 +101,12 @@ func (w *world) addReadEntries(count int) {
 
 // transcript writes a real-shaped conversation, and returns its path.
 func (w *world) transcript(size int64) string {
-	path := filepath.Join(w.home, ".claude", "projects", "project", transcripttest.SessionID+".jsonl")
+	path := filepath.Join(w.home, ".claude", "projects", "project", claudetest.SessionID+".jsonl")
 	w.writeFile(path, "")
 	file, err := os.Create(path)
 	w.must(err)
 	buffered := bufio.NewWriterSize(file, mb)
-	w.must(transcripttest.Write(buffered, size, uint64(size)))
+	w.must(claudetest.Write(buffered, size, uint64(size)))
 	w.must(buffered.Flush())
 	w.must(file.Close())
 	return path
@@ -124,12 +124,12 @@ func (w *world) appendTurn(path, prompt string) {
 	const idKey = `"uuid":"`
 	parent, _, _ := bytes.Cut(tail[bytes.LastIndex(tail, []byte(idKey))+len(idKey):], []byte(`"`))
 	for i, message := range []string{
-		`"type":"user","message":{"role":"user","content":` + transcripttest.Quote(prompt) + `}`,
+		`"type":"user","message":{"role":"user","content":` + claudetest.Quote(prompt) + `}`,
 		`"message":{"role":"assistant","content":[{"type":"text","text":"Done."}],"stop_reason":"end_turn"},"type":"assistant"`,
 	} {
 		id := fmt.Appendf(nil, "%08x-0000-4000-8000-%012x", i, size)
 		_, err = fmt.Fprintf(file, `{"parentUuid":%q,"isSidechain":false,%s,"uuid":%q,"timestamp":%q,"cwd":%q,"sessionId":%q}`+"\n",
-			parent, message, id, time.Now().UTC().Format(time.RFC3339Nano), transcripttest.Cwd, transcripttest.SessionID)
+			parent, message, id, time.Now().UTC().Format(time.RFC3339Nano), claudetest.Cwd, claudetest.SessionID)
 		w.must(err)
 		parent = id
 	}

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"takeover/internal/agent/claude"
-	"takeover/internal/transcript/transcripttest"
+	"takeover/internal/agent/claude/claudetest"
 )
 
 const beat = 900 * time.Millisecond
@@ -40,7 +40,7 @@ type demo struct {
 	stage   stage
 	program string
 	session string
-	log     *transcripttest.Log
+	log     *claudetest.Log
 }
 
 func run(program string, out *screen) error {
@@ -88,7 +88,7 @@ func (d *demo) saveTranscript() {
 	if d.log.Len() == 0 {
 		return
 	}
-	content := strings.NewReplacer(transcripttest.Cwd, filepath.ToSlash(d.stage.Project), transcripttest.SessionID, d.session).Replace(d.log.String())
+	content := strings.NewReplacer(claudetest.Cwd, filepath.ToSlash(d.stage.Project), claudetest.SessionID, d.session).Replace(d.log.String())
 	content = regexp.MustCompile(`"timestamp":"[^"]*"`).ReplaceAllString(content, `"timestamp":"`+time.Now().UTC().Format(time.RFC3339Nano)+`"`)
 	earlier, _ := os.ReadFile(d.stage.Transcript(d.session))
 	d.check(os.WriteFile(d.stage.Transcript(d.session), append(earlier, content...), 0o600))
@@ -97,7 +97,7 @@ func (d *demo) saveTranscript() {
 
 // start begins a conversation, which must be given something if expectDelivery is set.
 func (d *demo) start(session, source string, expectDelivery bool) (forModel string) {
-	d.session, d.log = session, new(transcripttest.Log)
+	d.session, d.log = session, new(claudetest.Log)
 	forModel = d.hook(hookEvent{Name: "SessionStart", Source: source})
 	if expectDelivery && forModel == "" {
 		d.check(fmt.Errorf("nothing was delivered at %s", source))

@@ -1,5 +1,5 @@
-// Package transcripttest writes Claude Code transcripts for tests and benchmarks.
-package transcripttest
+// Package claudetest writes Claude Code transcripts for tests and benchmarks.
+package claudetest
 
 import (
 	"bytes"

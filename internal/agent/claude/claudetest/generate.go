@@ -1,4 +1,4 @@
-package transcripttest
+package claudetest
 
 import (
 	"fmt"
