@@ -1,6 +1,12 @@
 package thread
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"takeover/internal/prose"
+)
 
 // Intent is what a prompt says about earlier work.
 type Intent string
@@ -13,20 +19,66 @@ const (
 	CarriesOn     Intent = "carries on" // and says more
 )
 
-// IntentOf reads a prompt.
-func IntentOf(prompt string) Intent { return Unstated }
+// An opening is a sort of wording in a first prompt.
+type opening uint8
 
-// Closest returns the index of the text that a prompt is about, or -1.
-func Closest(prompt string, texts []string) int { return -1 }
+const (
+	asksReview    opening = 1 << iota
+	answersReview         // is about a review that has been given
+	goesOn                // with earlier work
+	asksWhatNext          // does so, if it names no work
+)
 
-// Match is a member that the search relates to a prompt.
-type Match struct {
-	Member Member  // one that is in no thread yet has only its ID, title, branch and time
-	Open   bool    // it has work on the board
-	Score  float64 // as search.Relation has them
-	Share  float64
-	Words  []string
+var openings = prose.NewPhrasebook(map[opening]string{
+	asksReview: "^review|re-review|audit|critique|code-review$,^review|re-review|audit|critique|code-review the|this|these|that|my|our|all|it|everything|what|again|and|for|_," +
+		"^review|re-review|audit pr|mr|pull|commit|commits|changes|branch|code|diff|current|latest|last|recent|staged|uncommitted,you|please|pls review|re-review|audit|critique," +
+		"^code|security|quick|final|pr review,^do|give|run|perform|need|want * review,^do|give|run|perform|need|want * * review,^do|give|run|perform|need|want * * * review,i need|want a review,i need|want a * review," +
+		"second opinion,fresh eyes|pair,^look|go over the|my|this changes|diff|branch|pr|code,^check the|my|this changes|diff|branch|pr for,^sanity-check,^sanity check," +
+		"レビューして,レビューをして,レビューをお願,レビューお願,レビュー$,レビューを頼,审查,審查,评审,評審,审阅,審閱,审核一下,review 一下,리뷰해줘|리뷰해|검토해줘," +
+		"^revisa|revise|relis|relisez|überprüfe|reviewe,сделай ревью",
+	answersReview: "review|reviewer|reviewer's|reviewers comment|comments|feedback|findings|notes,^address|apply|incorporate the|all|them|these|those,^review the * comments|feedback,^review the comments|feedback," +
+		"指摘,レビューコメント,审查意见,评审意见,審查意見,审查功能,评审功能",
+	goesOn: "^continue|resume|proceed$,^continue|resume|proceed with|on|from|where|the|our|my|work|working|implementing|fixing|writing|what|yesterday's,^carry on,^keep going|working,^pick up where|from|the|on," +
+		"^pick it|this|that up,^back to,^get|go back to work,left off,where we|you|i stopped|were,yesterday's|handover,last|previous session|conversation|time,we|you|i were|was working|doing," +
+		"as we discussed|agreed|planned,we|you started,続き,続けて,再開,前回の,昨日の,引き継,继续,繼續,接着,接著,上次,昨天的,이어서,계속," +
+		"^weiter|weitermachen|continúa|continua|sigue|reprends|продолжи|продолжай|продолжим,^mach weiter",
+	asksWhatNext: "what's|whats next|left|remaining,what is next|left,where were|are we,what was|were i|we,next step|steps|task|item|one,^finish$,^finish it|up|that|this|the,the rest,remaining",
+})
+
+// openingBytes is how much of a prompt can say what it is for.
+const openingBytes = 1000
+
+// IntentOf reads a prompt. A review is asked for at its start, and not as the last step of other work.
+func IntentOf(prompt string) Intent {
+	prompt = strings.TrimSpace(prompt[:min(len(prompt), openingBytes)])
+	if command, _, _ := strings.Cut(prompt, " "); strings.HasPrefix(command, "/") && !strings.Contains(command[1:], "/") &&
+		slices.Contains(prose.Words(command), "review") && !slices.ContainsFunc(prose.Words(command), func(word string) bool { return word == "address" || word == "fix" }) {
+		return Review
+	}
+	if prose.Weigh(prompt) == prose.CarryOn {
+		// Of words in other languages we cannot tell which name the work.
+		if slices.ContainsFunc(subjectOf(prompt), func(stem string) bool {
+			return len(stem) == utf8.RuneCountInString(stem) && prose.Weigh(stem) >= prose.Request
+		}) && openings.In(prose.Clauses(prompt)...)&goesOn != 0 {
+			return CarriesOn
+		}
+		return OnlyCarriesOn
+	}
+	paragraph, _, _ := strings.Cut(prompt, "\n\n")
+	clauses := prose.Clauses(paragraph)
+	says := openings.In(clauses...)
+	switch first := slices.IndexFunc(clauses, func(c prose.Clause) bool { return openings.In(c)&asksReview != 0 }); {
+	case first >= 0 && says&answersReview == 0 && tasks.In(clauses[:first]...) == 0:
+		return Review
+	case says&(goesOn|asksWhatNext) != 0 && len(subjectOf(prompt)) == 0:
+		return OnlyCarriesOn
+	case says&goesOn != 0:
+		return CarriesOn
+	}
+	return Unstated
 }
 
-// Clearest returns the index of the match that a prompt is clearly about, or -1.
-func Clearest(prompt string, matches []Match, now time.Time) int { return -1 }
+// tasks are orders to change something.
+var tasks = prose.NewPhrasebook(map[uint8]string{
+	1: "^add|fix|implement|write|create|build|make|refactor|rename|update|remove|migrate|port|continue|finish|start,^do the,^keep going,実装して,修正して,追加して,实现,修复,添加",
+})

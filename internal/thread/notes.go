@@ -1,50 +1,181 @@
 package thread
 
 import (
-	"time"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
 
-	"takeover/internal/conversation"
-	"takeover/internal/handover"
+	"takeover/internal/prose"
 )
 
-// Item is one line of a thread's notes.
-type Item struct {
-	Kind    string    `json:"kind"`
-	Text    string    `json:"text"`
-	Ref     string    `json:"ref"` // ID:N.K
-	At      time.Time `json:"at"`
-	Dropped bool      `json:"dropped,omitempty"`
-}
-
-// ItemsOf returns what a conversation gives to the notes.
-func ItemsOf(r *conversation.Record) []Item { return nil }
-
-// ItemsOfEntry returns what a handover written on this machine gives to them.
-func ItemsOfEntry(e handover.Entry) []Item { return nil }
-
-// Drop removes from a member's items the one with that reference, for good.
-func Drop(items []Item, ref string) (changed []Item, found bool) { return items, false }
-
-// KeepDropped returns items drawn afresh, in which what was dropped from old stays dropped.
-func KeepDropped(old, items []Item) []Item { return items }
-
-// Notes is what a thread's members, oldest first, leave for the next conversation.
+// Notes is what a thread's members leave for the next conversation: as much as Markdown has room for.
 type Notes struct{ Items []Item }
 
-// NotesOf merges the items of a thread's members.
-func NotesOf(members []Member) Notes { return Notes{} }
+// maxWeighed bounds the items of a sort that are compared with each other. The latest count.
+const maxWeighed = 200
 
-// Rules returns the user's rules alone.
-func (n Notes) Rules() Notes { return n }
+// NotesOf merges the items of a thread's members, which are given oldest first.
+func NotesOf(members []Member) Notes {
+	var items, dropped []Item
+	for _, m := range members {
+		for _, item := range m.Items {
+			switch {
+			case item.Dropped:
+				dropped = append(dropped, item)
+			case m.Foreign:
+			case m.Review && item.Kind == Goal:
+			case item.Kind != Ending:
+				items = append(items, item)
+			}
+		}
+	}
+	slices.SortStableFunc(items, func(a, b Item) int { return a.At.Compare(b.At) })
+	items = withoutDropped(append(items, endings(members)...), dropped)
+	of := func(kinds ...Kind) []Item {
+		return slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return !item.is(kinds...) })
+	}
+	// An item that a rule speaks for would outlive that rule's withdrawal.
+	typed := of(Rule)
+	reasons := slices.DeleteFunc(of(Choice, Reason, DeadEnd), func(item Item) bool {
+		return slices.ContainsFunc(typed, func(rule Item) bool { return rule.Topic == item.Topic })
+	})
+	return Notes{fit(slices.Concat(aims(of(Goal, Request, Commit)), inForce(of(Rule, Withdrawal, Permission, Reported)), unrepeated(reasons), of(Ending)))}
+}
 
-// Goal returns what the thread is for, or "".
-func (n Notes) Goal() string { return "" }
+// endings returns where the work was left, and what a review has said since.
+func endings(members []Member) (items []Item) {
+	reviewed := false
+	for i, m := range slices.Backward(members) {
+		// A conversation that ends with its handover ends where that says.
+		if wrote := slices.IndexFunc(members[:i], func(other Member) bool { return other.ID == m.Wrote }); wrote >= 0 {
+			if own, its := endingOf(m), endingOf(members[wrote]); its.Kind != "" && !own.At.After(its.At) {
+				m = members[wrote]
+			}
+		}
+		item := endingOf(m)
+		if m.Foreign || item.Kind == "" || m.Review && reviewed && len(m.Files) == 0 {
+			continue
+		}
+		if !m.Review || len(m.Files) > 0 {
+			return slices.Insert(items, 0, item)
+		}
+		item.Text = "A review. " + item.Text
+		items, reviewed = append(items, item), true
+	}
+	return items
+}
 
-// Summary counts the notes in a few words, for the person: "2 rules, 1 decision".
-func (n Notes) Summary() string { return "" }
+func endingOf(m Member) Item {
+	if i := slices.IndexFunc(m.Items, func(item Item) bool { return item.Kind == Ending }); i >= 0 {
+		return m.Items[i]
+	}
+	return Item{}
+}
 
-// Markdown returns the notes in at most 4,000 characters, or "" if there are none.
-func (n Notes) Markdown() string { return "" }
+// aims returns the goal, which is the latest that a handover states or else the first
+// that was asked, and then what was asked and committed after it.
+func aims(items []Item) []Item {
+	goal := slices.IndexFunc(items, func(item Item) bool { return item.Kind == Goal })
+	for i, item := range items {
+		if item.Kind == Goal && item.Written {
+			goal = i
+		}
+	}
+	var out []Item
+	for i, item := range items[max(goal, 0):] {
+		if i > 0 && item.Kind == Goal {
+			asked, _, _ := strings.Cut(item.Text, firstAnswer)
+			item.Kind, item.Text = Request, prose.Head(asked, 140)
+		}
+		if !slices.ContainsFunc(out[max(0, len(out)-maxWeighed):], item.restates) && (len(out) == 0 || !out[0].restates(item)) {
+			out = append(out, item)
+		}
+	}
+	return out
+}
+
+// inForce returns the rules that nothing later has lifted, the exceptions made to them,
+// and what handovers report beyond those.
+func inForce(items []Item) []Item {
+	var rules, reports, settled []Item
+	for _, item := range items {
+		if item.Kind == Reported {
+			reports = append(slices.DeleteFunc(reports, item.restates), item)
+			continue
+		}
+		if item.Kind == Withdrawal && item.Topic == "" && item.Weight == certain && len(rules) > 0 { // "forget that rule"
+			item.Topic = rules[len(rules)-1].Topic
+		}
+		before := len(rules)
+		rules = slices.DeleteFunc(rules, func(rule Item) bool {
+			// A passing remark does not unseat a firm rule, and a repeat keeps its standing.
+			if !item.lifts(rule) || item.Kind == Rule && item.Weight == faint && rule.Weight > faint {
+				return false
+			}
+			item.Weight, settled = max(item.Weight, min(rule.Weight, likely)), append(settled, rule)
+			return true
+		})
+		qualifies := len(rules) == before && slices.ContainsFunc(rules, func(rule Item) bool {
+			return rule.Kind == Rule && rule.Weight > faint && 2*item.Topic.shared(rule.Topic) >= max(rule.Topic.size(), 1)
+		})
+		if item.Kind == Rule || qualifies {
+			rules = append(rules, item)
+		}
+		if item.Kind != Rule {
+			reports = slices.DeleteFunc(reports, item.lifts)
+		}
+	}
+	typed := slices.Concat(rules, settled)
+	return append(rules, slices.DeleteFunc(reports, func(report Item) bool { return slices.ContainsFunc(typed, report.restates) })...)
+}
+
+// unrepeated keeps one of each explanation: a handover's, and otherwise the latest.
+func unrepeated(items []Item) (kept []Item) {
+	older := items[:max(0, len(items)-maxWeighed)]
+	items = append(slices.DeleteFunc(slices.Clone(older), func(item Item) bool { return !item.Written }), items[len(older):]...)
+	for _, item := range items {
+		if !item.Written && slices.ContainsFunc(kept, func(k Item) bool { return k.Written && k.Topic.shared(item.Topic) == item.Topic.size() }) {
+			continue
+		}
+		kept = append(slices.DeleteFunc(kept, func(k Item) bool {
+			shared := item.Topic.shared(k.Topic)
+			retold := item.Written && !k.Written && shared >= 2 && 2*shared >= min(item.Topic.size(), k.Topic.size())
+			return retold || item.restates(k) && (item.Written || !k.Written)
+		}), item)
+	}
+	return kept
+}
+
+// Rules returns what the user typed as rules, alone.
+func (n Notes) Rules() Notes {
+	return n.keeping(func(item Item) bool { return item.is(Rule, Permission, Withdrawal) })
+}
 
 // Without returns the notes less the items that known already has.
-func (n Notes) Without(known string) Notes { return n }
+func (n Notes) Without(known string) Notes {
+	known = squeeze(known)
+	return n.keeping(func(item Item) bool {
+		said := item.Text
+		for _, label := range []string{nextStep, lastReply} {
+			if _, after, found := strings.Cut(said, label); found && item.Kind == Ending {
+				said, _, _ = strings.Cut(after, "…")
+			}
+		}
+		return !strings.Contains(known, cmp.Or(squeeze(said), said))
+	})
+}
+
+func (n Notes) keeping(wanted func(Item) bool) Notes {
+	return Notes{slices.DeleteFunc(slices.Clone(n.Items), func(item Item) bool { return !wanted(item) })}
+}
+
+// squeeze leaves the wording of a text, without its layout.
+func squeeze(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
