@@ -8,14 +8,15 @@ import (
 	"takeover/internal/text"
 )
 
-// A part is where a sentence goes.
+// A part is where a sentence goes. A heading may go to both.
 type part int
 
 const (
-	leftOutPart part = iota
-	firstPart
+	firstPart part = 1 << iota
 	secondPart
 	rankedPart // while it is being ranked
+
+	leftOutPart part = 0
 )
 
 const (
@@ -51,6 +52,8 @@ func (d *dialogue) forFirst(ranked []*quote, room int) (wanted []*quote) {
 		switch {
 		case q.pinned:
 			return pinnedGain + q.gain
+		case d.isLive(q.message):
+			return gains[q.message] + 0.5
 		case !q.message.byUser():
 		case !q.isProse():
 			return min(q.gain, answers[q.message.turn])
@@ -80,7 +83,7 @@ func (d *dialogue) fill(p part, candidates []*quote, room int) string {
 		}
 		before := len(taken)
 		for _, q := range candidates {
-			group, size := q.withNeeds(), 0
+			group, size := q.withNeeds(p), 0
 			for _, member := range group {
 				if size += member.size + 2*joint; !labelled[member.message] {
 					size += len(member.message.label) + 4*joint
@@ -91,7 +94,7 @@ func (d *dialogue) fill(p part, candidates []*quote, room int) string {
 			}
 			left -= size
 			for _, member := range group {
-				member.part, labelled[member.message], taken = p, true, append(taken, member)
+				member.part, labelled[member.message], taken = member.part|p, true, append(taken, member)
 			}
 		}
 		if len(taken) == before {
@@ -100,26 +103,29 @@ func (d *dialogue) fill(p part, candidates []*quote, room int) string {
 		out = d.render(p)
 	}
 	for ; text.Units(out) > room && len(taken) > 0; out = d.render(p) {
-		taken[len(taken)-1].part, taken = leftOutPart, taken[:len(taken)-1]
+		taken[len(taken)-1].part &^= p
+		taken = taken[:len(taken)-1]
 	}
 	return out
 }
 
-// withNeeds returns q and what must come with it, as far as they have no place yet.
-func (q *quote) withNeeds() []*quote {
-	if q.part != leftOutPart {
+// withNeeds returns q and what must come with it into p, as far as they have no place yet.
+func (q *quote) withNeeds(p part) []*quote {
+	if q.part != leftOutPart || p == secondPart && q.introduces != nil && q.introduces.part == firstPart {
 		return nil
 	}
 	group := []*quote{q}
-	add := func(other *quote) {
-		if other != nil && other.part == leftOutPart && len(group) < maxNeeds && !slices.Contains(group, other) {
+	add := func(other *quote, unlessIn part) {
+		if other != nil && other.part&unlessIn == 0 && len(group) < maxNeeds && !slices.Contains(group, other) {
 			group = append(group, other)
 		}
 	}
-	add(q.introduces)
+	const anyPart = firstPart | secondPart | rankedPart
+	add(q.introduces, anyPart)
 	for i := 0; i < len(group); i++ {
+		add(group[i].under, p)
 		for _, need := range group[i].needs {
-			add(need)
+			add(need, anyPart)
 		}
 	}
 	return group

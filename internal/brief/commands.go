@@ -46,11 +46,25 @@ func noiseless(line string) string {
 }
 
 func verdictOf(check *event) string {
-	verdict := "passed"
 	if check.Masked {
-		verdict = "showed no failure"
+		return "showed no failure"
 	}
-	return strings.TrimSuffix(verdict+": "+head(inline(check.Output), 100), ": ")
+	return "passed"
+}
+
+func tallyOf(check *event) string { return titled(": ", head(inline(check.Output), 100)) }
+
+// checksIn leaves of a long command line only its checks.
+func checksIn(line string, checks []conversation.Step) string {
+	const short = 80
+	if line = noiseless(line); len(line) <= short {
+		return line
+	}
+	var shown []string
+	for _, step := range checks {
+		shown = append(shown, strings.TrimSpace(step.Verb+" "+strings.Join(step.Args, " ")))
+	}
+	return strings.Join(shown, " … ")
 }
 
 // checks gives the last outcome of the latest checks that passed, and of failures that are in doubt.
@@ -72,13 +86,13 @@ func (s *story) checks() list {
 		if !isOwnCommand(e) || e.Role != conversation.Checks || e.Outcome != conversation.Passed {
 			continue
 		}
-		own := conversation.Steps(e.Text)
-		if passed++; at < steps && !coversAll(later, own) {
-			line := "- " + s.command(noiseless(e.Text), 100) + " " + verdictOf(e) + s.inTurn(at)
+		own := suspects(conversation.Steps(e.Text))
+		if passed++; at < steps && len(uncovered(own, later)) > 0 {
+			line := "- " + s.command(checksIn(e.Text, own), 110) + " " + verdictOf(e) + s.inTurn(at)
 			if at < lastEdit {
 				line += ", before later edits"
 			}
-			l.items = append(l.items, line)
+			l.items = append(l.items, line+tallyOf(e))
 		}
 		later = append(later, own...)
 	}

@@ -7,19 +7,23 @@ import (
 	"takeover/internal/conversation"
 )
 
-// coversAll reports whether the success of passed shows that a command of these steps would pass now.
-// Which step failed is unknown, so that takes all its checks or, if it has none, its last step.
-func coversAll(passed, failed []conversation.Step) bool {
-	wanted := slices.DeleteFunc(slices.Clone(failed), func(s conversation.Step) bool { return s.Role != conversation.Checks })
-	if len(wanted) == 0 {
-		wanted = tail(failed, 1)
+// suspects returns the steps that may have made a command fail: its checks or, if it has none, its last.
+func suspects(steps []conversation.Step) []conversation.Step {
+	checks := slices.DeleteFunc(slices.Clone(steps), func(s conversation.Step) bool { return s.Role != conversation.Checks })
+	if len(checks) == 0 {
+		return tail(steps, 1)
 	}
-	for _, step := range wanted {
-		if !slices.ContainsFunc(passed, func(p conversation.Step) bool { return covers(p, step) }) {
-			return false
-		}
+	return checks
+}
+
+// uncovered returns those of steps about which the success of passed says nothing.
+func uncovered(steps, passed []conversation.Step) []conversation.Step {
+	if len(passed) == 0 {
+		return steps
 	}
-	return len(wanted) > 0
+	return slices.DeleteFunc(slices.Clone(steps), func(step conversation.Step) bool {
+		return slices.ContainsFunc(passed, func(p conversation.Step) bool { return covers(p, step) })
+	})
 }
 
 // covers holds for the same program and subcommand, with the same or wider targets.

@@ -53,6 +53,7 @@ type quote struct {
 	pinned     bool     // the first part must have it
 	names      bool     // it tells its prompt from others
 	needs      []*quote // it would mislead or puzzle without them
+	under      *quote   // the heading or lead-in that gives it its sense
 	introduces *quote   // the first of what it only leads up to
 	gain       float64  // its worth when it was chosen
 	claim      float64  // on the first part
@@ -109,7 +110,7 @@ func (d *dialogue) add(e *event, said string, at, turn int) {
 	if m.label == "" {
 		return
 	}
-	sentences := foldCommands(prose.Sentences(said))
+	sentences := foldBroken(prose.Sentences(said))
 	if !m.byUser() {
 		sentences = foldLists(sentences)
 	}

@@ -40,10 +40,10 @@ type Digest struct{ First, Second string }
 // Automatic returns the body of an automatic entry.
 func Automatic(r *conversation.Record, o Options) Digest {
 	s := newStory(r, o)
-	goal := s.goal()
-	opening := joined(handover.Heading+" - "+s.title(goal), lines(titled(goalLabel, goal.text), s.stopped(), s.caveat()))
+	overall, inHand := s.goals()
+	opening := joined(handover.Heading+" - "+s.title(overall), lines(goalLines(overall, inHand), s.stopped(), s.caveat()))
 	d := newDialogue(s, "")
-	d.omit(goal)
+	d.omit(overall)
 	return d.compose(opening, summaryHeading, s.lists(), BodyBudget, moreBudget)
 }
 
@@ -71,11 +71,11 @@ func AfterCompaction(r *conversation.Record, o Options, budget int) string {
 	if i := s.last(func(e *event) bool { return e.Kind == conversation.Summary || isReply(e) || isOwnCommand(e) }); i >= 0 && s.events[i].Kind == conversation.Summary {
 		summary = s.events[i].Text
 	}
-	goal := s.goal()
+	overall, inHand := s.goals()
 	d := newDialogue(s, summary)
-	d.omit(goal)
+	d.omit(overall)
 	lists := []list{s.tasks(), s.failures(), s.jobs(), s.files(), s.refusals()}
-	return d.compose(titled(goalLabel, goal.text), lackedHeading, demoted(lists), budget, 0).First
+	return d.compose(goalLines(overall, inHand), lackedHeading, demoted(lists), budget, 0).First
 }
 
 // compose gives the lists their share of each part, and the dialogue the rest.
@@ -104,7 +104,8 @@ type Overview struct {
 // Outline describes a conversation without ranking its sentences.
 func Outline(r *conversation.Record, o Options) Overview {
 	s := newStory(r, o)
-	overview := Overview{Title: s.title(s.goal())}
+	overall, _ := s.goals()
+	overview := Overview{Title: s.title(overall)}
 	failing := ""
 	for _, f := range s.standingFailures() {
 		if f.critical {
@@ -112,7 +113,7 @@ func Outline(r *conversation.Record, o Options) Overview {
 			failing = s.command(noiseless(f.Text), nameLength) + " failed"
 		}
 	}
-	if request := s.latestRequest(); s.Ending != conversation.Finished && request.prompt != nil {
+	if request := s.request; s.Ending != conversation.Finished && request.prompt != nil {
 		overview.Next = gist(request.prompt.Text, highlightLength)
 	}
 	overview.Next = head(cmp.Or(s.nextTask(), overview.Next, failing, s.openQuestion()), highlightLength)

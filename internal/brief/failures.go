@@ -30,8 +30,8 @@ func (s *story) standingFailures() []failure {
 	for at := range s.events {
 		e := &s.events[at]
 		if isOwnCommand(e) && e.Outcome == conversation.Failed && e.Role != conversation.Looks {
-			steps := conversation.Steps(e.Text)
-			failures = slices.DeleteFunc(failures, func(old failure) bool { return coversAll(steps, old.steps) })
+			steps := suspects(conversation.Steps(e.Text))
+			failures = slices.DeleteFunc(failures, func(old failure) bool { return len(uncovered(old.steps, steps)) == 0 })
 			failures = tail(append(failures, failure{event: e, at: at, steps: steps}), maxFailures)
 		} else if len(failures) > 0 {
 			failures = follow(failures, e)
@@ -44,7 +44,7 @@ func (s *story) standingFailures() []failure {
 	// What is in doubt and long past would only be noise.
 	failures = slices.DeleteFunc(failures, func(f failure) bool {
 		if f.Role == conversation.Checks {
-			return !f.critical && f.at < s.turnStart(2*recentTurns)
+			return !f.critical && f.at < s.turnStart(recentTurns)
 		}
 		return !f.critical && f.at < s.turnStart(1)
 	})
@@ -58,13 +58,17 @@ func follow(failures []failure, e *event) []failure {
 	var steps []conversation.Step
 	if passed {
 		steps = conversation.Steps(e.Text)
-		failures = slices.DeleteFunc(failures, func(f failure) bool { return coversAll(steps, f.steps) })
+		failures = slices.DeleteFunc(failures, func(f failure) bool { return len(f.steps) > 0 && len(uncovered(f.steps, steps)) == 0 })
 	}
 	settles := isReply(e) && slices.ContainsFunc(failures, func(f failure) bool { return f.doubt == "" }) && saysSettled(e.Text)
 	for i := range failures {
 		f := &failures[i]
 		f.edited = f.edited || isEdit(e)
-		switch {
+		left := uncovered(f.steps, steps)
+		partly := len(left) < len(f.steps)
+		switch f.steps = left; {
+		case partly:
+			f.doubt = "part of it has passed since"
 		case isCommit(e):
 			f.doubt = "work was committed since"
 		case f.doubt != "":
@@ -73,7 +77,7 @@ func follow(failures []failure, e *event) []failure {
 		case passed && e.Role == conversation.Checks && f.edited && !slices.ContainsFunc(steps, func(s conversation.Step) bool { return isNarrower(s, f.steps) }):
 			f.doubt = "files were edited and another check passed since"
 		case settles:
-			f.doubt = "see what the model said next"
+			f.doubt = "the model then called something fixed or expected"
 		case isReply(e) && e.Final && f.edited:
 			f.doubt = "files were edited since"
 		}
@@ -106,9 +110,9 @@ func (s *story) failed(f failure, errorLines int) string {
 	}
 	switch out += s.inTurn(f.at); {
 	case f.doubt != "":
-		out += " and was not run again; " + f.doubt
+		out += ", but " + f.doubt
 	case f.edited:
-		out += "; files were edited since, but it was not run again"
+		out += "; files were edited since, but it was not seen to pass"
 	}
 	for line := range strings.Lines(f.Output) {
 		if line = inline(s.shortPaths(line)); line != "" && errorLines > 0 {

@@ -2,21 +2,43 @@ package brief
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"takeover/internal/prose"
 )
 
-// foldCommands joins the lines of a command that was broken with backslashes.
-func foldCommands(sentences []prose.Sentence) []prose.Sentence {
+// foldBroken joins what was broken over lines: a command with backslashes, or a sentence wrapped to a width.
+func foldBroken(sentences []prose.Sentence) []prose.Sentence {
 	out := sentences[:0]
+	var above prose.Sentence
+	width := 0 // of the line above, so far
 	for _, s := range sentences {
-		if last := len(out) - 1; last >= 0 && isOutput(s) && strings.HasSuffix(out[last].Text, ` \`) && len(out[last].Text) < longestSentence {
+		last := len(out) - 1
+		switch {
+		case last < 0 || len(out[last].Text) > longestSentence:
+			out = append(out, s)
+		case isOutput(s) && strings.HasSuffix(above.Text, ` \`):
 			out[last].Text = strings.TrimSuffix(out[last].Text, `\`) + s.Text
-		} else {
+		case width >= narrowestWrap && continues(above, s):
+			out[last].Text += " " + s.Text
+		default:
 			out = append(out, s)
 		}
+		if s.Line != above.Line {
+			width = 0
+		}
+		above, width = s, width+len(s.Text)
 	}
 	return out
+}
+
+const narrowestWrap = 60
+
+func continues(above, s prose.Sentence) bool {
+	first, _ := utf8.DecodeRuneInString(s.Text)
+	return above.Kind == prose.Text && s.Kind == prose.Text && above.Line+1 == s.Line && s.Marker == "" &&
+		(unicode.IsLower(first) || first == '`' || first == '(') && !hasAnySuffix(above.Text, ".", ":", "?", "!", "*")
 }
 
 // foldLists joins a run of short items to the line that leads in to them, since apart they say little.

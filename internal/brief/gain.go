@@ -30,7 +30,7 @@ func (d *dialogue) rank(room int) (ranked []*quote) {
 		if heap.Pop(&waiting); q.urgency()+told.crowding(q) < leastGain {
 			continue
 		}
-		for _, member := range q.withNeeds() {
+		for _, member := range q.withNeeds(rankedPart) {
 			member.part = rankedPart
 			room -= member.size
 			told.add(member)

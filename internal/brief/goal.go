@@ -8,7 +8,6 @@ import (
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
 	"takeover/internal/prose"
-	"takeover/internal/text"
 )
 
 const (
@@ -17,25 +16,38 @@ const (
 	titleLength = 60
 )
 
-// A goal is the request behind the work in hand.
+// A goal is a request that work was done for.
 type goal struct {
 	text   string
 	prompt *event // nil if it comes from a written handover
 }
 
-func (s *story) goal() goal {
-	i := s.last(func(e *event) bool { return e.Kind == conversation.Prompt && e.Via == conversation.Goal })
-	if i >= 0 {
-		return goal{gist(strings.TrimPrefix(s.events[i].Text, "/goal "), goalLength), &s.events[i]}
+func goalOf(prompt *event) goal {
+	if prompt == nil {
+		return goal{}
 	}
-	start := s.workInHand()
-	if s.EarlierWritten != "" && s.turns[start].start <= s.own {
-		return goal{text: writtenGoal(s.EarlierWritten)}
+	return goal{gist(strings.TrimPrefix(prompt.Text, "/goal "), goalLength), prompt}
+}
+
+// goals returns the request behind all the work, and the one behind the work in hand. They are often the same.
+func (s *story) goals() (overall, inHand goal) {
+	if i := s.last(func(e *event) bool { return e.Kind == conversation.Prompt && e.Via == conversation.Goal }); i >= 0 {
+		return goalOf(&s.events[i]), goalOf(&s.events[i])
 	}
-	if prompt := s.requestFrom(start); prompt != nil {
-		return goal{gist(prompt.Text, goalLength), prompt}
+	if overall = goalOf(s.openingRequest()); s.EarlierWritten != "" {
+		overall = goal{text: writtenGoal(s.EarlierWritten)}
 	}
-	return goal{}
+	if prompt := s.laterRequest(); prompt != nil {
+		return overall, goalOf(prompt)
+	}
+	return overall, overall
+}
+
+func goalLines(overall, inHand goal) string {
+	if overall == inHand {
+		return titled(goalLabel, inHand.text)
+	}
+	return lines(titled(goalLabel, inHand.text), titled("The work began with: ", overall.text))
 }
 
 func writtenGoal(body string) string {
@@ -47,56 +59,38 @@ func writtenGoal(body string) string {
 	return inline(handover.Title(body))
 }
 
-// workInHand returns the turn that began the latest piece of work. A piece ends with a commit that
-// leaves no task open, once a new request is followed by edits to none of its files.
-func (s *story) workInHand() (start int) {
-	files, committed, tasksOpen, request := map[string]bool{}, false, false, 0
-	for number, t := range s.turns {
-		if committed && statesWork(t) {
-			request = number
+// laterRequest returns the request that was taken up once all before it was committed, with no task left open.
+func (s *story) laterRequest() (found *event) {
+	var request, first *event // the last and the first since the commit
+	settled, tasksOpen := false, false
+	for _, t := range s.turns {
+		switch {
+		case !settled || tasksOpen || t.prompt == nil:
+		case statesWork(t):
+			if request = t.prompt; first == nil && !onlyAsks(request.Text) {
+				first = request
+			}
+		case !responds(t.prompt.Text) && len(prose.Words(t.prompt.Text)) > 4 && !isPasted(t.prompt.Text):
+			request = t.prompt
 		}
-		events := s.events[t.start:t.end]
-		edits := slices.ContainsFunc(events, func(e event) bool { return isEdit(&e) })
-		if edits && committed && !tasksOpen && request > start && !slices.ContainsFunc(events, func(e event) bool { return isEdit(&e) && files[e.Path] }) {
-			start, files = request, map[string]bool{}
-		}
-		for i := range events {
-			switch e := &events[i]; {
+		for i := t.start; i < t.end; i++ {
+			switch e := &s.events[i]; {
 			case isEdit(e):
-				files[e.Path], committed, request = true, false, 0
+				found, settled, request, first = cmp.Or(request, found), false, nil, nil
 			case isCommit(e):
-				committed, request = len(files) > 0, 0
+				settled, request, first = true, nil, nil
 			case e.Kind == conversation.Tasks:
 				tasksOpen = slices.ContainsFunc(e.Tasks, conversation.Task.Open)
 			}
 		}
 	}
-	return start
+	return cmp.Or(first, found)
 }
 
-// statesWork reports whether a turn's prompt says what it wants without the reply before it.
-func statesWork(t turn) bool {
-	const fewestWords, inResponse = 7, 14
-	if t.prompt == nil || t.weight < prose.Request {
-		return false
-	}
-	said := gist(t.prompt.Text, goalLength)
-	first, _, _ := strings.Cut(said, " ")
-	words := len(prose.Words(said))
-	responds := prose.Weigh(first) != prose.Request && countLetters(first) > 1
-	return (words >= inResponse || words >= fewestWords && !responds) && !isPasted(said)
-}
-
-func isOutput(s prose.Sentence) bool { return s.Kind != prose.Text && s.Kind != prose.Heading }
-
-func isPasted(said string) bool {
-	return len(slices.DeleteFunc(prose.Sentences(said), isOutput)) == 0
-}
-
-// requestFrom returns the first prompt from that turn on, other than small talk and
+// openingRequest returns the first prompt, other than small talk and
 // questions that were answered before the work began.
-func (s *story) requestFrom(start int) *event {
-	turns := s.turns[start:]
+func (s *story) openingRequest() *event {
+	turns := s.turns
 	first := slices.IndexFunc(turns, func(t turn) bool { return t.weight >= prose.Request })
 	if first < 0 {
 		return turns[0].prompt
@@ -112,56 +106,11 @@ func (s *story) requestFrom(start int) *event {
 		if slices.ContainsFunc(s.events[turns[i].start:turns[i].end], func(e event) bool { return isEdit(&e) }) {
 			return turns[request].prompt
 		}
-		if said := gist(turns[i].prompt.Text, goalLength); request == i && !strings.ContainsAny(said, "?？") && !isPasted(said) {
+		if said := gist(turns[i].prompt.Text, goalLength); request == i && !onlyAsks(said) && !isPasted(said) {
 			return turns[i].prompt
 		}
 	}
 	return turns[first].prompt
-}
-
-// isSmallTalk reports whether a prompt was dealt with in a few words and no
-// work, and the reply did not ask about it.
-func (s *story) isSmallTalk(t turn) bool {
-	const shortPrompt, shortReply = 60, 300
-	reply := &s.events[t.end-1]
-	if t.end-t.start != 2 || !isReply(reply) || t.weight == prose.Constraint || text.Units(t.prompt.Text) > shortPrompt || text.Units(reply.Text) > shortReply {
-		return false
-	}
-	return !isQuestion(reply.Text) || containsAny(strings.ToLower(reply.Text), "can i help", "to work on", "can i do for", "like to do", "手伝", "何をしま", "帮")
-}
-
-// gist returns the sentences of a prompt that say what it asks, without what was pasted, in about room units.
-func gist(prompt string, room int) string {
-	const reach = 4000 // bytes at each end
-	if len(prompt) > 2*reach {
-		_, end, _ := strings.Cut(prompt[len(prompt)-reach:], "\n")
-		prompt = prompt[:reach] + "\n" + end
-	}
-	all := prose.Sentences(prompt)
-	if len(all) == 0 {
-		return head(inline(prompt), room)
-	}
-	if whole := inline(prompt); text.Units(whole) <= room && !slices.ContainsFunc(all, isOutput) {
-		return strings.TrimLeft(whole, "# ")
-	}
-	typed := slices.DeleteFunc(slices.Clone(all), isOutput)
-	if len(typed) == 0 {
-		failure := slices.IndexFunc(all, func(s prose.Sentence) bool { return cuesOf(s.Text).has(cueTrouble) })
-		return ends(inline(all[max(failure, 0)].Text), room)
-	}
-	// A request stands before what was pasted, or after it.
-	out, closing := head(inline(typed[0].Text), room), ""
-	if last := inline(typed[len(typed)-1].Text); len(typed) > 1 && isQuestion(last) && text.Units(out+last) < room {
-		typed, closing = typed[:len(typed)-1], " "+last
-	}
-	for _, s := range typed[1:] {
-		next := out + " " + inline(s.Text)
-		if text.Units(next+closing) > room {
-			return out + " " + skipped + closing
-		}
-		out = next
-	}
-	return out + closing
 }
 
 func (s *story) title(g goal) string {

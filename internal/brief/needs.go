@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ const (
 	fewestLetters = 12   // a shorter one, long ago, was only a nod
 	namedPrompts  = 80   // so many of the last are named whatever their worth
 	requestRoom   = 1400 // of the latest request, in units
+	liveRoom      = 900  // of the last words of an unfinished turn
 	optionRoom    = 700  // of each option that a prompt picks
 	reversalReach = 150  // sentences
 	longestLeadIn = 160
@@ -78,7 +80,7 @@ func linkWithin(m *message) {
 		case q.Kind == prose.Row && (previous == nil || previous.Kind != prose.Row):
 			header = q
 		case q.Kind == prose.Row:
-			need(header)
+			q.under = header
 		case q.Kind != prose.Text:
 		case q != lineStart:
 			if q.cues.has(cueBack) {
@@ -92,15 +94,11 @@ func linkWithin(m *message) {
 		case q.Marker != "":
 			// Under "Not done", an item means the opposite of what it does alone.
 			item = q
-			if leadIn != nil {
-				need(leadIn)
-			} else {
-				need(title)
-			}
+			q.under = cmp.Or(leadIn, title)
 		default:
 			leadIn, item = nil, nil
 			if previous != nil && previous == title {
-				need(title)
+				q.under = title
 			}
 		}
 		if q.Kind == prose.Text && leadsIn(q.Text) && lineStart.Marker == "" && q.size < longestLeadIn {
@@ -119,7 +117,7 @@ func (d *dialogue) linkAnswer(prompt, reply *message) {
 	if prompt.size() > short || prompt.Via == conversation.Answer || prompt.Via == conversation.Objection {
 		return
 	}
-	first, latest := prompt.quotes[0], prompt.event == d.latestRequest().prompt
+	first, latest := prompt.quotes[0], prompt.event == d.request.prompt
 	lastLine := reply.quotes[len(reply.quotes)-1].Line
 	weight := prose.Weigh(prompt.Text)
 	for _, q := range tail(reply.quotes, 3) {
@@ -208,7 +206,7 @@ func (d *dialogue) linkReversals() {
 
 // pin marks what the first part must have: the start of the first request, the latest, and the end of the last reply.
 func (d *dialogue) pin() {
-	request := d.latestRequest()
+	request := d.request
 	var reply *message
 	for _, m := range d.messages {
 		switch {
@@ -225,6 +223,15 @@ func (d *dialogue) pin() {
 					q.pinned, room = true, room-q.size
 				}
 			}
+		}
+	}
+	room := liveRoom
+	for _, m := range slices.Backward(d.messages) {
+		if room -= m.size(); room < 0 || !d.isLive(m) {
+			break
+		}
+		for _, q := range m.quotes {
+			q.pinned = q.pinned || m.Kind == conversation.Reply && q.isProse()
 		}
 	}
 	if reply != nil {

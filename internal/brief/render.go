@@ -17,10 +17,10 @@ const (
 // and its other lines are indented, so that no quoted text can pass for a speaker or a heading.
 func (d *dialogue) render(p part) string {
 	var out strings.Builder
-	latest, turn := d.latestRequest().prompt, -1
+	latest, turn := d.request.prompt, -1
 	var previous *message
 	for _, m := range d.messages {
-		if !slices.ContainsFunc(m.quotes, func(q *quote) bool { return q.part == p }) {
+		if !slices.ContainsFunc(m.quotes, func(q *quote) bool { return q.part&p != 0 }) {
 			continue
 		}
 		number := ""
@@ -46,7 +46,7 @@ func (d *dialogue) render(p part) string {
 func (m *message) render(out *strings.Builder, p part) {
 	var previous *quote
 	for _, q := range m.quotes {
-		if q.part != p {
+		if q.part&p == 0 {
 			continue
 		}
 		switch {

@@ -13,7 +13,7 @@ import (
 
 const (
 	stepsSection = "Last steps"
-	maxSteps     = 7
+	maxSteps     = 8
 	recentTurns  = 3
 )
 
@@ -65,7 +65,7 @@ func (s *story) stepsFrom() int {
 		return len(s.events)
 	}
 	from, steps := len(s.events), 0
-	for ; from > max(s.since, s.latestRequest().start) && steps < maxSteps; from-- {
+	for ; from > max(s.since, s.request.start) && steps < maxSteps; from-- {
 		if isStep(&s.events[from-1]) {
 			steps++
 		}
@@ -77,7 +77,9 @@ func (s *story) stepsFrom() int {
 func (s *story) lastSteps() list {
 	l := list{section: stepsSection, share: 800, newest: true}
 	for i := len(s.events) - 1; i >= s.stepsFrom(); i-- {
-		if e := &s.events[i]; isStep(e) {
+		e := &s.events[i]
+		onlyLooks := e.Kind == conversation.View || e.Role == conversation.Looks
+		if isStep(e) && (!onlyLooks || len(l.items) < 2) {
 			length := 110
 			if len(l.items) == 0 {
 				length = 240
@@ -114,7 +116,7 @@ func outcomeOf(e *event) string {
 		return " (no result recorded)"
 	}
 	if e.Role == conversation.Checks {
-		return " (" + verdictOf(e) + ")"
+		return " (" + verdictOf(e) + tallyOf(e) + ")"
 	}
 	return ""
 }

@@ -1,7 +1,6 @@
 package brief
 
 import (
-	"slices"
 	"strings"
 
 	"takeover/internal/conversation"
@@ -17,6 +16,8 @@ type story struct {
 	events []event
 	own    int    // the first event of the conversation itself
 	turns  []turn // never empty
+
+	request turn // the last whose prompt says more than "continue"
 
 	standing      []failure
 	failuresFound bool
@@ -54,6 +55,12 @@ func newStory(r *conversation.Record, o Options) *story {
 		}
 		s.lastTurn().end = i + 1
 	}
+	s.request = *s.lastTurn()
+	for _, t := range s.turns {
+		if t.weight != prose.CarryOn {
+			s.request = t
+		}
+	}
 	return s
 }
 
@@ -71,16 +78,6 @@ func (s *story) lastTurn() *turn { return &s.turns[len(s.turns)-1] }
 
 // turnStart returns the first event of the kth turn from the end.
 func (s *story) turnStart(k int) int { return s.turns[max(0, len(s.turns)-k)].start }
-
-// latestRequest returns the last turn whose prompt says more than "continue".
-func (s *story) latestRequest() turn {
-	for _, t := range slices.Backward(s.turns) {
-		if t.weight != prose.CarryOn {
-			return t
-		}
-	}
-	return *s.lastTurn()
-}
 
 // turnAfter returns the number of the first turn with work or words from event at onwards, or 0.
 func (s *story) turnAfter(at int) int {

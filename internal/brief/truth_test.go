@@ -10,7 +10,7 @@ import (
 
 func TestAFailureIsCriticalOnlyWhileNothingSpeaksAgainstIt(t *testing.T) {
 	failed := func(line string) *talk { return newTalk().user("Fix it").run(line, 1, "it broke") }
-	const critical, inDoubt, gone = "🔴", "and was not run again", ""
+	const critical, inDoubt, gone = "🔴", ", but ", ""
 	for name, test := range map[string]struct {
 		*talk
 		want string
@@ -29,6 +29,8 @@ func TestAFailureIsCriticalOnlyWhileNothingSpeaksAgainstIt(t *testing.T) {
 		"it only looked":           {failed("ls gone").reply("Done."), gone},
 		"the merge was concluded":  {failed("git merge main").run("git commit", 0, "").reply("Done."), gone},
 		"another runner passed":    {failed("npx vitest run a.test.ts").edit("a.ts").run("npm test", 0, ""), inDoubt},
+		"its parts passed":         {failed("go test ./... && make lint").run("make lint", 0, "").run("go test ./...", 0, ""), gone},
+		"one part passed":          {failed("go test ./... && make lint").run("make lint", 0, ""), inDoubt},
 		"the work was committed":   {failed("go test ./api").commit("Fix it"), inDoubt},
 		"it was meant to fail":     {failed("go test ./api").say("It fails without the fix, as it should."), inDoubt},
 		"it was meant, in Chinese": {failed("go test ./api").say("测试失败，符合预期。"), inDoubt},
@@ -70,8 +72,8 @@ func TestTheGoalIsTheWorkInHand(t *testing.T) {
 		{then(newTalk().user("what is 2+2").reply("4")), work},
 		{then(newTalk().user("are you there?").reply("Yes. How can I help?")), work},
 		{then(newTalk().user("what does each make target do?").run("cat Makefile", 0, "").reply("build compiles.")), work},
-		{then(newTalk().user("Fix the typo").edit("a.go").commit("Fix a typo").reply("Done.")), work},
-		{then(newTalk().user("Rework the login").edit("login.go").commit("Start").reply("Done.")), "Rework the login"},
+		{then(newTalk().user("Rework the login").edit("a.go").reply("Done.")), "Rework the login"},
+		{then(newTalk().user("Rework the login").tasks("Redirect", "pending").edit("a.go").commit("Start").reply("Done.")), "Rework the login"},
 		{then(newTalk().user("add dark mode").reply("To which pages?")), "add dark mode"},
 		{then(newTalk().user("Can we cache it?").reply("Yes.").user("ok do it").edit("a.go")), "Can we cache it?"},
 		{then(newTalk().user("Port it").edit("a.go").add(event{Kind: conversation.Prompt, Via: conversation.Goal, Text: "move to passkeys"})), "move to passkeys"},
@@ -79,6 +81,7 @@ func TestTheGoalIsTheWorkInHand(t *testing.T) {
 	} {
 		expect(t, test.first(), "Handover - "+test.goal+"\n", "\nGoal: "+test.goal+"\n")
 	}
+	expect(t, then(newTalk().user("Fix the typo").edit("a.go").commit("Fix a typo").reply("Done.")).first(), "\nGoal: "+work+"\nThe work began with: Fix the typo\n")
 }
 
 func TestATitleSaysSomething(t *testing.T) {

@@ -26,7 +26,7 @@ var cueWorth = [...]struct {
 const (
 	telling = cueCause | cueReason | cueChoice | cueFinding | cueReversal | cueTrouble
 
-	typedLength = 600 // a prompt's text past this, and before its end, was probably pasted
+	typedLength = 600 // much of a prompt that is far longer was probably pasted
 	noWorth     = -100
 )
 
@@ -61,9 +61,14 @@ func (d *dialogue) weigh() {
 	}
 }
 
+// isLive reports whether m belongs to a request that was not finished.
+func (d *dialogue) isLive(m *message) bool {
+	return m.at >= d.request.start && d.Ending != conversation.Finished
+}
+
 // standing is what a sentence gains by who said it, and when.
 func (d *dialogue) standing(m *message, lastPlan int) float64 {
-	live := m.turn == len(d.turns)-1 && d.Ending != conversation.Finished
+	live := d.isLive(m)
 	switch m.Kind {
 	case conversation.Prompt:
 		return 0
@@ -100,10 +105,13 @@ func typedWorth(q *quote) float64 {
 		if q.cues.has(cueTrouble) && len(q.terms) > 4 {
 			return 0.6
 		}
+		if q.index > 1 && q.index < len(m.quotes)-2 {
+			return -6
+		}
 		return -2.5
 	}
 	worth := 3.0
-	if q.offset > typedLength && m.size()-q.offset > typedLength/2 || q.Quoted {
+	if m.size() > 2*typedLength && q.offset > typedLength/2 && m.size()-q.offset > typedLength/3 || q.Quoted {
 		worth = wordingWorth(q)
 	}
 	if m.Via == conversation.Typed && m.size() < 40 && prose.Weigh(m.Text) < prose.Request {
@@ -146,8 +154,8 @@ func (d *dialogue) saidWorth(q *quote) float64 {
 	}
 	narrates := m.Kind == conversation.Reply && (q.cues.has(cueIntent) || !m.Final && leadsIn(q.Text) && q.index == len(m.quotes)-1)
 	add(narrates, -0.4)
-	add(narrates && !q.cues.has(telling) && m.turn < len(d.turns)-1, -0.7)
-	add(narrates && q.cues&^openingCues == 0 && q.size < 80 && m.turn < len(d.turns)-1, -3)
+	add(narrates && !q.cues.has(telling) && !d.isLive(m), -0.7)
+	add(narrates && q.cues&^openingCues == 0 && q.size < 80 && !d.isLive(m), -3)
 	add(q.offset < 120 && !narrates, 0.2)
 	add(m.Final && q.Line == m.quotes[len(m.quotes)-1].Line, 0.1)
 	add(m.Final && q.offset < 250, 0.65)
@@ -156,7 +164,7 @@ func (d *dialogue) saidWorth(q *quote) float64 {
 	add(!m.Final && q.index == len(m.quotes)-1 && !q.cues.has(cueReason), -0.3)
 	worth += 0.4 * math.Log(float64(min(max(m.size(), 100), 2500))/800) // a long message has something to say
 	add(leadsIn(q.Text), -0.3)
-	add(!m.Final && m.Kind == conversation.Reply && m.turn < len(d.turns)-1 && q.cues.has(cueChore), -0.4)
+	add(!m.Final && m.Kind == conversation.Reply && !d.isLive(m) && q.cues.has(cueChore), -0.4)
 	add(q.beginsLine() && q.Marker == "", 0.2)
 	add(q.Marker == "-", -0.25)
 	add(q.bold, 0.3)
