@@ -21,7 +21,7 @@ const (
 )
 
 // hooks is Codex's side of a hook call.
-type hooks struct{ logs agent.Logs }
+type hooks struct{}
 
 // hookInput is what Codex sends a hook. Every field is optional.
 type hookInput struct {
@@ -61,7 +61,7 @@ func (hooks) CompactsAt(of agent.Context, _ agent.Env) int {
 }
 
 // Decode reads a hook's input. With an error, the call still serves to Encode a notice.
-func (h hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
+func (hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 	var in hookInput
 	err := agent.ReadInput(input, &in)
 	if how.Start {
@@ -75,7 +75,7 @@ func (h hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 	if args := process.Arguments(client.PID); len(args) > 0 {
 		call.Client, call.Unattended = judgeClient(client, args)
 	} else if in.Event == sessionStart && in.Source == session.Startup {
-		tail, _ := h.logs.Tail(in.Rollout) // it says how the conversation began, and not how it was resumed
+		tail, _ := logs{}.Tail(in.Rollout) // it says how the conversation began, and not how it was resumed
 		call.Unattended = tail.Unattended
 	}
 	call.Logged = events.Event{

@@ -43,7 +43,7 @@ type hookInput struct {
 }
 
 // Decode reads a hook's input. With an error, the call still serves to Encode a notice.
-func (h hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
+func (hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 	var in hookInput
 	err := agent.ReadInput(input, &in)
 	if how.Start {
@@ -73,7 +73,7 @@ func (h hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 		if at, err := time.Parse(time.RFC3339, in.Timestamp); err == nil && client.Known() {
 			awaitLog(call.Log, at)
 		}
-		call.Reply, _ = h.logs.LastReply(call.Log) // the payload has none
+		call.Reply, _ = logs{}.LastReply(call.Log) // the payload has none
 	}
 	return call, nil
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // hooks is Copilot CLI's side of a hook call.
-type hooks struct{ logs agent.Logs }
+type hooks struct{}
 
 // Traits says how the client behaves.
 func (hooks) Traits() agent.Traits {
