@@ -7,7 +7,7 @@ const agentName = "codex"
 
 // New returns the agent.
 func New() agent.Agent {
-	return agent.Agent{Name: agentName, Title: "Codex", Logs: logs{}, Hooks: hooks{logs{}}, Setup: setup{}}
+	return agent.Agent{Name: agentName, Title: "Codex", Logs: logs{}, Hooks: hooks{}, Setup: setup{}}
 }
 
 // Dir returns the path of elem inside the client's own folder.

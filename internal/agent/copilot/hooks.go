@@ -71,11 +71,11 @@ func (hooks) Encode(call agent.Call, answer agent.Answer) []byte {
 
 // expectedLog says where a conversation's log is or will be, which most payloads do not.
 func expectedLog(id string) string {
-	dir, err := Dir()
-	if err != nil || !filepath.IsLocal(id) {
+	if !filepath.IsLocal(id) {
 		return ""
 	}
-	return filepath.Join(dir, "session-state", id, "events.jsonl")
+	path, _ := Dir(logFolder, id, logName)
+	return path
 }
 
 // awaitLog waits until the log has the hook call made at that time, and so all that came before it.
