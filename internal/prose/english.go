@@ -30,6 +30,7 @@ var everydayTerms = sync.OnceValue(func() map[string]bool {
 		repo result return right run same say see seem set show since small something start step still stop sure take
 		task tell test thank thing think through time today too try two type under up update use user value want way
 		well without work write wrong yes yesterday yet
+		against around enough ensure figure kind latest less onto question together wonder com git github http https org www
 		確認 修正 追加 作業 一下 这个 那个 我们 可以 什么 问题 修改 继续 帮我`)
 })
 

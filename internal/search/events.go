@@ -21,7 +21,10 @@ func FromEvents(events iter.Seq2[conversation.Event, error]) ([]Passage, error) 
 			return nil, err
 		}
 		speaker, said := describe(event, tasks)
-		if said = strings.TrimSpace(text.Printable(said)); said == "" {
+		if strings.Contains(said, "\x1b") { // a colour would become part of the next word
+			said = text.Printable(said)
+		}
+		if said = strings.TrimSpace(said); said == "" {
 			continue
 		}
 		if n := len(passages); n > 0 && speaker == Actions {

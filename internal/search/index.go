@@ -21,8 +21,8 @@ import (
 	"takeover/internal/safefile"
 )
 
-// format is raised whenever the same source would give other passages or terms.
-const format = 1
+// format is raised whenever the same source would give other passages or terms, as after a change to prose.Stem.
+const format = 2
 
 const schema = `
 DROP TABLE IF EXISTS documents; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS spellings;

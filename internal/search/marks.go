@@ -2,7 +2,6 @@ package search
 
 import (
 	"encoding/hex"
-	"maps"
 	"strings"
 )
 
@@ -19,7 +18,7 @@ func branchMark(branch string) string { return "@" + hex.EncodeToString([]byte(b
 // marker makes the row of the words table for each passage of one document, in order.
 type marker struct {
 	words  *analyser
-	uses   map[string]termUse
+	uses   map[string]*termUse
 	seen   int32
 	tokens []token
 	row    []byte
@@ -27,10 +26,15 @@ type marker struct {
 
 type termUse struct{ passages, last int32 }
 
-func newMarker(words *analyser) *marker { return &marker{words: words, uses: map[string]termUse{}} }
+func newMarker(words *analyser) *marker { return &marker{words: words, uses: map[string]*termUse{}} }
 
 func (m *marker) clone() *marker {
-	return &marker{words: m.words, uses: maps.Clone(m.uses), seen: m.seen}
+	c := newMarker(m.words)
+	c.seen = m.seen
+	for term, use := range m.uses {
+		c.uses[term] = new(*use)
+	}
+	return c
 }
 
 func (m *marker) terms(p Passage) string {
@@ -39,11 +43,13 @@ func (m *marker) terms(p Passage) string {
 	m.row = append(m.row[:0], branchMark(p.Branch)...)
 	for _, t := range m.tokens {
 		use := m.uses[t.term]
-		if use.last == m.seen {
+		if use == nil {
+			use = &termUse{}
+			m.uses[t.term] = use
+		} else if use.last == m.seen {
 			continue
 		}
-		use = termUse{use.passages + 1, m.seen}
-		m.uses[t.term] = use
+		*use = termUse{use.passages + 1, m.seen}
 		m.row = append(append(m.row, ' '), t.term...)
 		if marksTopic(use.passages) {
 			m.row = append(append(m.row, " "+topicMark...), t.term...)

@@ -13,11 +13,12 @@ import (
 )
 
 const (
-	promptBytes  = 2000 // read from each end of a prompt: what is pasted lies between the request's words
-	promptTerms  = 24
-	commonMarks  = 400 // a term with this many topic marks tells no documents apart
-	relationHits = 3
-	relatedWait  = 250 * time.Millisecond // for a writer to commit; a prompt is held up meanwhile
+	promptBytes   = 2000 // read from each end of a prompt: what is pasted lies between the request's words
+	promptTerms   = 24
+	commonMarks   = 400 // a term with this many topic marks tells no documents apart
+	relationHits  = 3
+	dwellPassages = 25                     // a document dwells on a word that is in one passage of this many
+	relatedWait   = 250 * time.Millisecond // for a writer to commit; a prompt is held up meanwhile
 	// A small index is weighed as if it had this many more documents, all of everyday words.
 	imaginedDocuments = 20
 )
@@ -28,7 +29,7 @@ type Relation struct {
 	Hits     []Hit    // its best passages
 	Score    float64  // grows with the rarity of the words and with how much the document dwells on them
 	Words    []string // the prompt's distinctive words that it holds, the rarest first
-	Share    float64  // from 0 to 1: how much of the prompt's weight it holds, words found nowhere included
+	Share    float64  // from 0 to 1: how much of the prompt's weight it dwells on, words found nowhere included
 }
 
 // Related returns the documents that a prompt is most about, best first. It lists any that shares a
@@ -96,7 +97,7 @@ func related(q *question, views []*view, limit int) ([]Relation, error) {
 
 // weighTopics weighs each term by how few documents hold it, and tallies those documents.
 func weighTopics(q *question, views []*view) ([]*tally, error) {
-	documents, typical := imaginedDocuments, typicalSize(views)
+	documents := imaginedDocuments
 	for _, v := range views {
 		documents += len(v.sizes)
 	}
@@ -124,11 +125,11 @@ func weighTopics(q *question, views []*view) ([]*tally, error) {
 			if tallies[at] == nil {
 				tallies[at] = &tally{view: at[0], document: at[1]}
 			}
-			// A long conversation mentions everything once.
-			uses, length := math.Pow(3, n-1), 0.25+0.75*float64(views[at[0]].sizes[at[1]])/typical
+			// A long conversation mentions everything once, so a word counts in full only if it keeps coming up.
+			uses, size := math.Pow(3, n-1), float64(views[at[0]].sizes[at[1]])
+			credit := t.weight * min(1, uses*dwellPassages/size)
 			d := tallies[at]
-			d.score += t.weight * uses * (saturation + 1) / (uses + saturation*length)
-			d.weight, d.terms = d.weight+t.weight, append(d.terms, t)
+			d.score, d.weight, d.terms = d.score+credit*(1+(n-1)/4), d.weight+credit, append(d.terms, t)
 		}
 	}
 	return slices.Collect(maps.Values(tallies)), nil

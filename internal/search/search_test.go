@@ -168,6 +168,14 @@ func TestIndexesRankAsOne(t *testing.T) {
 	}
 }
 
+func TestRelatedDiscountsAPassingMentionInALongConversation(t *testing.T) {
+	long := append(slices.Repeat([]event{replied("filler")}, 200), replied("stripe"), replied("webhook"))
+	relations, err := indexOf(t, talk("short", asked("stripe webhook")), talk("long", long...)).Related("stripe webhook", 2)
+	if err != nil || len(relations) != 2 || relations[0].Share != 1 || relations[1].Document.ID != "long" || relations[1].Share > 0.2 {
+		t.Errorf("got %+v, %v", relations, err)
+	}
+}
+
 func TestATextIsFoundByItsTitle(t *testing.T) {
 	handoff := note("key", "nothing here")
 	handoff.Title = "Quarterly numbers"

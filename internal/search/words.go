@@ -174,6 +174,9 @@ func stem(word string) string {
 	if len(word) > 2 && word[0] == 'v' && isDigit(word[1]) && strings.Contains(word, ".") {
 		return word[1:]
 	}
+	if strings.ContainsAny(word, "0123456789") { // hashes and numbers are many, and have no endings
+		return word
+	}
 	return prose.Stem(word)
 }
 
