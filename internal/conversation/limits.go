@@ -43,7 +43,7 @@ const (
 
 // Limits on a Record in memory, in bytes.
 const (
-	recentEvents  = 4 << 20 // the end, which is kept whole
+	recentEvents  = 2 << 20 // the end, which is kept whole
 	lastingEvents = 4 << 20 // the prompts, edits and the like before that
 	eventSize     = 300     // apart from its text
 )

@@ -67,7 +67,7 @@ func (rec *logRecord) opensWith(prefixes ...string) bool {
 
 func (rec *logRecord) interrupts() bool {
 	return rec.opensWith(interruption) || slices.ContainsFunc(rec.message.Get("content").Array(), func(block gjson.Result) bool {
-		if !block.Get("is_error").Bool() {
+		if !isError(block) {
 			return false
 		}
 		output := logtext.Content(block.Get("content"))

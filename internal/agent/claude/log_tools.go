@@ -70,7 +70,7 @@ func (l *logReader) result(r *conversation.Recorder, rec *logRecord, block gjson
 		return
 	}
 	output := func() string { return logtext.Content(block.Get("content")) }
-	if block.Get("is_error").Bool() {
+	if isError(block) {
 		l.failed(r, rec, c, output())
 		return
 	}
@@ -121,6 +121,12 @@ func (l *logReader) result(r *conversation.Recorder, rec *logRecord, block gjson
 		c.Todo.Items[0].ID = logtext.Identifier(cmp.Or(logtext.After(start, "#"), rec.get("toolUseResult.task.id").String()))
 	}
 	r.Settle(c, conversation.Passed)
+}
+
+// isError spares a pass over a result's content, which is its only long member.
+func isError(result gjson.Result) bool {
+	return (strings.Contains(logtext.Prefix(result.Raw, opening), "true") || strings.Contains(logtext.Suffix(result.Raw, opening), "true")) &&
+		result.Get("is_error").Bool()
 }
 
 func (l *logReader) failed(r *conversation.Recorder, rec *logRecord, c *conversation.Call, output string) {
