@@ -204,12 +204,12 @@ func TestWorktreesAndBranchesKeepTheirOwnWork(t *testing.T) {
 	worktree := filepath.Join(w.Project, "..", "worktree")
 	w.Git("worktree", "add", "--quiet", worktree)
 	w.Dir = worktree
-	wantNothingDelivered(t, w.Claude().Ask("Translate the manual."))
+	pointerIn(t, w.Claude().Ask("Translate the manual."))
 
 	w.Dir = w.Project
 	w.Git("switch", "--create", "hotfix")
 	term = w.Claude()
-	pointerIn(t, term.Ask("Fix the typo."))
+	wantNothingDelivered(t, term.Ask("Fix the typo."))
 	term.Quit()
 
 	w.Git("switch", "main")

@@ -71,19 +71,20 @@ func waitForTranscript(w *rig.World, term *rig.Terminal, content string) {
 	w.Eventually(content+" in the transcript", func() bool { return strings.Contains(term.Transcript(), content) })
 }
 
-// briefIn returns the one handover that a request carries in full.
+// briefIn returns the one handover that a request carries in full, with any second part or notes.
 func briefIn(t *testing.T, request rig.Request) string {
 	t.Helper()
 	const opening, closing = text.FrameOpening + "handover ", "<<<end handover "
-	if count := strings.Count(request.Text, closing); count != 1 {
-		t.Fatalf("the request carries %d handovers, want 1", count)
+	parts := strings.Split(request.Text, opening)[1:]
+	if entries := strings.Count(request.Text, "\n# Session Handover"); len(parts) == 0 || len(parts) > 2 || entries > 1 && !request.Compaction && !strings.Contains(request.Text, rig.Summary) {
+		t.Fatalf("the request carries %d parts of %d handovers, want one handover:\n%s", len(parts), entries, request.Latest)
 	}
-	end := strings.Index(request.Text, closing)
-	brief := request.Text[strings.LastIndex(request.Text[:end], opening):end]
-	if units := text.Units(brief); units > contextBudget {
-		t.Errorf("the brief has %d units, over the budget of %d", units, contextBudget)
+	for i, part := range parts {
+		if parts[i], _, _ = strings.Cut(part, closing); text.Units(parts[i]) > contextBudget {
+			t.Errorf("part %d has %d units, over the budget of %d", i+1, text.Units(parts[i]), contextBudget)
+		}
 	}
-	return brief
+	return strings.Join(parts, "\n")
 }
 
 const hookContextLabel = "hook additional context: "

@@ -32,7 +32,8 @@ type player struct {
 	transcript string
 	lastRecord string
 	process    *exec.Cmd
-	keepStdin  bool // leave the hooks' input open after the event
+	program    string // in place of this checkout's takeover
+	keepStdin  bool   // leave the hooks' input open after the event
 }
 
 type hookEvent struct {
@@ -89,6 +90,9 @@ func (p *player) command(event hookEvent) *exec.Cmd {
 	event.SessionID, event.Transcript, event.Dir = p.id, p.transcript, p.w.Dir
 	input, _ := json.Marshal(event)
 	cmd := underMemoryCap(p.w, registered(event.Name).Command)
+	if p.program != "" {
+		cmd = p.w.Command(p.program, registered(event.Name).Command)
+	}
 	cmd.Env = append(cmd.Env, "CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_PROJECT_DIR="+p.w.Dir, "CLAUDE_PID="+strconv.Itoa(p.process.Process.Pid))
 	cmd.Stdin = bytes.NewReader(input)
 	if p.keepStdin {

@@ -221,7 +221,7 @@ func TestClientMadeWorktree(t *testing.T) {
 	before := w.ReadFile(handoverFile)
 
 	term := w.Claude("--worktree", "feature")
-	wantNothingDelivered(t, term.Ask("Make failed jobs retry."))
+	pointerIn(t, term.Ask("Make failed jobs retry."))
 	handOver(w, term)
 	rig.Contains(t, "the worktree's file", w.ReadFile(".claude/worktrees/feature/"+handoverFile), sampleHandover)
 	term.Clear()

@@ -70,7 +70,7 @@ func prepare(scratch string) error {
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building takeover: %w\n%s", err, output)
 	}
-	return errors.Join(os.Setenv(clientVariable, client), os.Setenv(binaryVariable, binary))
+	return errors.Join(buildFirstRelease(scratch), os.Setenv(clientVariable, client), os.Setenv(binaryVariable, binary))
 }
 
 func packageDir(pinned string) string {

@@ -1,0 +1,82 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"takeover/e2e/rig"
+)
+
+func TestCorrectedHandoverReplacesTheWrongOne(t *testing.T) {
+	w := withTakeover(t)
+	term := w.Claude()
+	handOver(w, term)
+	w.Model.Queue(rig.Reply{Text: strings.Replace(sampleHandover, sampleCritical, "Keep the jobs table", 1) + "\nIs there anything else?"})
+	term.Ask("No, keep the table. Fix the handover.")
+	w.Eventually("both saves to be confirmed", func() bool { return strings.Count(term.Screen(), "Handover saved") == 2 })
+	term.Clear()
+	brief := briefIn(t, term.Ask("Continue."))
+	rig.Contains(t, "the brief", brief, "Keep the jobs table")
+	rig.Lacks(t, "the brief", brief, sampleCritical, "anything else")
+}
+
+func TestHandoverThatTheModelWritesItselfIsSaved(t *testing.T) {
+	w := withTakeover(t)
+	term := w.Claude("--permission-mode", "acceptEdits")
+	w.Model.Queue(rig.Call("Write", "file_path", w.Path(handoverFile), "content", sampleHandover), rig.Reply{Text: "I wrote the file."})
+	term.Ask("/handover")
+	term.WaitFor("Handover saved")
+	term.Clear()
+	rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), sampleDecision)
+}
+
+func TestLoopOnTheEarlierClient(t *testing.T) {
+	w := rig.New(t)
+	w.UseEarlierClaude()
+	w.Takeover("install")
+	term := w.Claude()
+	handOver(w, term)
+	term.Clear()
+	rig.Contains(t, "the brief", briefIn(t, term.Ask("Continue.")), sampleDecision)
+}
+
+func TestUnattendedSessionsLeaveTheHandover(t *testing.T) {
+	for name, open := range map[string]func(*rig.World){
+		"claude -p inside an IDE": func(w *rig.World) {
+			w.Setenv("CLAUDE_CODE_ENTRYPOINT", "claude-vscode")
+			w.Headless("Lint the project.")
+			w.Unsetenv("CLAUDE_CODE_ENTRYPOINT")
+		},
+		"claude agents": func(w *rig.World) { w.Terminal(rig.Client(), "agents") },
+		"claude --bg":   func(w *rig.World) { w.Terminal(rig.Client(), "--bg", "Lint the project.") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := withTakeover(t)
+			writeEntry(w, sampleHandover)
+			open(w)
+			w.Eventually("its start hook", func() bool { return strings.Contains(w.Takeover("events"), "SessionStart") })
+			rig.Contains(t, handoverFile, w.ReadFile(handoverFile), unreadFlag)
+		})
+	}
+}
+
+// With default settings this client compacts at about 370,000 tokens, in a window of a million.
+func TestNudgeComesBeforeTheFirstCompaction(t *testing.T) {
+	w := withTakeover(t)
+	term := w.Claude()
+	w.Model.When("# Session Handover", rig.Reply{Text: sampleHandover, Tokens: 340_000})
+	for _, fill := range []struct{ tokens, nudges int }{{177_000, 0}, {340_000, 1}} {
+		for _, reply := range []string{"Filled.", "Still full."} {
+			w.Model.Queue(rig.Reply{Text: reply, Tokens: fill.tokens})
+			if term.Ask("Fill the window.").Compaction {
+				t.Fatalf("the client compacted at %d tokens", fill.tokens)
+			}
+			waitForTranscript(w, term, reply)
+		}
+		if got := nudges(w); got != fill.nudges {
+			t.Fatalf("%d nudges at %d tokens, want %d", got, fill.tokens, fill.nudges)
+		}
+	}
+}
