@@ -118,8 +118,8 @@ func TestCompactionGivesBackTheReasons(t *testing.T) {
 
 func TestModelSearchesAndReadsThisProjectOnlyWithoutPermission(t *testing.T) {
 	w := withTakeover(t)
+	w.Git("init", "-q", filepath.Join(w.Home, "other"))
 	w.Dir = filepath.Join(w.Home, "other")
-	w.Output(w.Command("git", "-C", w.Home, "init", "-q", "other"))
 	writeEntry(w, "# Session Handover - Payroll\n\nThe broker password lives in zanzibar.\n")
 	foreign := w.Takeover("list")[:8]
 	w.Dir = w.Project

@@ -45,11 +45,12 @@ func useFirstRelease(t *testing.T) *oldState {
 	s.write("archived")
 	check(t, os.Remove(s.Path(handoverFile)))
 
-	s.Dir = filepath.Join(s.Home, "removed-worktree")
-	s.Output(s.Command("git", "-C", s.Project, "worktree", "add", "-qb", "side", s.Dir))
+	worktree := filepath.Join(s.Home, "worktree")
+	s.Git("worktree", "add", "-qb", "side", worktree)
+	s.Dir = worktree
 	s.write("of a removed worktree")
-	s.Output(s.Command("git", "-C", s.Project, "worktree", "remove", s.Dir))
 	s.Dir = s.Project
+	s.Git("worktree", "remove", worktree)
 
 	forgotten := s.session(t, "Use the zanzibar login.", "login.go")
 	forgotten.fire(forgotten.finishTurn("Done."))

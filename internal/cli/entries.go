@@ -33,14 +33,22 @@ func (a *app) inProject(run func(w *workspace.Workspace, args []string) error) f
 // reading is inProject for commands that show entries, which includes those of sessions that have just died.
 func (a *app) reading(run func(w *workspace.Workspace, args []string) error) func(*cobra.Command, []string) error {
 	return a.inProject(func(w *workspace.Workspace, args []string) error {
-		if err := w.CheckOn(); err != nil {
+		if err := a.catchUp(w); err != nil {
 			return err
-		}
-		if err := w.CatchUp(); err != nil {
-			a.note("%v", err)
 		}
 		return run(w, args)
 	})
+}
+
+// catchUp fails only if takeover is off here.
+func (a *app) catchUp(w *workspace.Workspace) error {
+	if err := w.CheckOn(); err != nil {
+		return err
+	}
+	if err := w.CatchUp(); err != nil {
+		a.note("%v", err)
+	}
+	return nil
 }
 
 func (a *app) style() brief.Style { return brief.Style{Colour: !color.NoColor, Width: a.width()} }

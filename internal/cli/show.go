@@ -29,7 +29,13 @@ func (a *app) showCommand() *cobra.Command {
 			"  takeover show 3fa9c1d2 --raw > note.md",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeEntryID,
-		RunE: a.reading(func(w *workspace.Workspace, args []string) error {
+		RunE: a.inProject(func(w *workspace.Workspace, args []string) (err error) {
+			if w, err = w.Confined(); err != nil {
+				return err
+			}
+			if err := a.catchUp(w); err != nil {
+				return err
+			}
 			return a.show(w, strings.Join(args, ""), len(args) > 0, flags)
 		}),
 	}

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -153,8 +152,9 @@ func (w *Workspace) notes(threadID string) thread.Notes {
 	if !w.Config.Notes || !w.Config.Capture || threadID == "" {
 		return thread.Notes{}
 	}
-	return thread.NotesOf(w.threads().Members(threadID))
+	notes := thread.NotesOf(w.threads().Members(threadID))
+	for i, item := range notes.Items { // the rules may be newer than the item
+		notes.Items[i].Text, _ = brief.Clean(item.Text)
+	}
+	return notes
 }
-
-// ErrNoPrompt means that a conversation has nothing to hand over.
-var ErrNoPrompt = errors.New("the conversation has no prompt, so there is nothing to hand over")

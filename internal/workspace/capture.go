@@ -175,3 +175,6 @@ func (w *Workspace) Dialogue() (string, error) {
 	}
 	return conversation.Dialogue(a.Logs, log)
 }
+
+// ErrNoPrompt means that a conversation has nothing to hand over.
+var ErrNoPrompt = errors.New("the conversation has no prompt, so there is nothing to hand over")

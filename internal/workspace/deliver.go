@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"takeover/internal/brief"
-	"takeover/internal/handover"
 	"takeover/internal/session"
 	"takeover/internal/text"
 	"takeover/internal/thread"
@@ -101,11 +100,6 @@ func (c *composer) compose(decisions []thread.Decision) {
 	c.point(append(left, pointers...))
 }
 
-// isNews reports whether a pointer is worth giving. A person who asks gets it again.
-func (c *composer) isNews(d thread.Decision) bool {
-	return c.arrival.ByHand && d.Unread || !c.board.wasPointed(d.ID, d.Delivery)
-}
-
 // deliver reports whether the entry was dealt with: delivered, or found missing.
 func (c *composer) deliver(d thread.Decision, room int) bool {
 	item, ok := c.load(d.ID)
@@ -158,75 +152,43 @@ func (c *composer) load(id string) (Item, bool) {
 	return item, err == nil
 }
 
-func (c *composer) point(decisions []thread.Decision) {
-	for _, d := range decisions {
-		if !c.isNews(d) {
-			continue
-		}
-		if len(c.out.Pointers) == maxPointers {
-			c.out.More++
-		} else if item, ok := c.load(d.ID); ok {
-			c.pointTo(item, whyPointed(d.Delivery))
-		}
-		switch {
-		case c.arrival.ByHand:
-		case d.Delivery == thread.PointOld: // it counts as given only once a model has answered
-			c.receipt.Claims = append(c.receipt.Claims, d.ID)
-			c.board.point(d.ID, thread.PointOpen)
-		default:
-			c.board.point(d.ID, d.Delivery)
+// commit records what a session was given before any flag changes, so that a kill
+// between the two loses nothing.
+func (c *composer) commit() {
+	id := c.arrival.Session.ID()
+	receipt := &c.receipt
+	if len(c.out.Pointers) > 0 {
+		receipt.Offered = c.out.Pointers[0].ID
+	}
+	marks := slices.Clone(receipt.Claims)
+	for _, given := range receipt.Given {
+		c.board.update(given.ID, func(work *thread.Work) { work.ShownTo = id })
+		// A claim that another terminal has not used yet moves here, or its release would undo ours.
+		for _, other := range c.others.running {
+			if other.ID() != id && slices.Contains(other.Claims(), given.ID) && !slices.Contains(receipt.Claims, given.ID) {
+				receipt.Claims = append(receipt.Claims, given.ID)
+				c.disown(c.board, given.ID)
+			}
 		}
 	}
-	if c.out.More > 0 {
-		c.out.say(fmt.Sprintf("takeover: `takeover show` prints the other unread handovers (at least %d).", c.out.More))
+	if id != "" && !c.arrival.Session.Place().Unattended && (len(receipt.Given) > 0 || receipt.Offered != "" || receipt.Served) {
+		c.out.fail(c.Sessions.Note(id, session.Event{Kind: session.Received, At: c.Now, Receipt: *receipt}))
 	}
-}
-
-func (c *composer) pointTo(item Item, why string) {
-	c.out.Pointers = append(c.out.Pointers, Pointer{item.Brief, why})
-	c.out.say(item.Pointer(c.Now, why))
-}
-
-// pointToOtherFiles names, once, what looks like a handover under another name.
-func (c *composer) pointToOtherFiles() {
-	names := slices.DeleteFunc(handover.OtherFiles(c.Root), func(name string) bool { return c.board.wasPointed(name, thread.PointPlain) })
-	if len(names) == 0 || text.Units(c.out.Context) > brief.Budget-brief.PointerBudget {
+	c.out.fail(c.board.save())
+	if len(marks) == 0 {
 		return
 	}
-	if name := text.Printable(names[0]); c.arrival.ByHand {
-		c.out.tell(OtherFileHint(name))
-	} else {
-		c.out.say(fmt.Sprintf("takeover: %q at the project's root looks like a handover. Not loaded. If the user refers to earlier work, read it.", name))
-		c.out.tell("📎 " + OtherFileHint(name))
-		c.board.point(names[0], thread.PointPlain)
+	if err := errors.Join(c.markAll(c.board, c.file, marks, true), c.savedMarks(marks)); err != nil {
+		c.out.Unmarked = fmt.Errorf("could not mark the handover as read, so it will be delivered again: %w", err)
 	}
 }
 
-// OtherFileHint tells the person what to do with a handover under another name.
-func OtherFileHint(name string) string {
-	return fmt.Sprintf("%s looks like a handover; `takeover write %[1]s` has the next conversation get it.", name)
-}
-
-func whyPointed(delivery thread.Delivery) string {
-	switch delivery {
-	case thread.PointUnattended:
-		return "it waits for an attended session"
-	case thread.PointResumed:
-		return "this conversation was resumed"
-	case thread.PointOtherTerminal:
-		return "it is from another terminal or an earlier conversation"
-	case thread.PointOtherBranch:
-		return "it was made on another branch"
-	case thread.PointOtherFolder:
-		return "it was made in another folder"
-	case thread.PointFinished:
-		return "that conversation ended normally"
-	case thread.PointPlain:
-		return handover.FileName + " has no front matter"
-	case thread.PointOld:
-		return "it was left unfinished over a week ago"
-	case thread.PointOpen:
-		return "it is open work that nobody has taken up"
+// savedMarks saves the board. Without one, only a flag in the file can have been set.
+func (c *composer) savedMarks(ids []string) error {
+	if c.board.err != nil && !slices.ContainsFunc(c.board.Work, func(work thread.Work) bool {
+		return slices.Contains(ids, work.ID) && (!work.Written || work.Archived)
+	}) {
+		return nil
 	}
-	return "there was no room for it"
+	return c.board.save()
 }

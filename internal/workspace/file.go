@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"takeover/internal/handover"
 	"takeover/internal/repo"
 	"takeover/internal/safefile"
-	"takeover/internal/thread"
 )
 
 // file is one worktree's HANDOVER.md.
@@ -116,58 +114,6 @@ func (f *file) keepUnpublished() (notice string, err error) {
 		notice = fmt.Sprintf("Added %s to %s, so that it is not published.", name, strings.Join(touched, " and "))
 	}
 	return notice, err
-}
-
-// markAll sets the flags of entries of either kind, wherever they are. held is
-// the file that the caller has locked, if any.
-func (w *Workspace) markAll(b *board, held *file, ids []string, read bool) error {
-	var errs []error
-	inFile := map[string][]string{}
-	for _, id := range ids {
-		work, onBoard := b.find(id)
-		b.update(id, func(work *thread.Work) { work.Unread = !read })
-		if work.Written && b.err == nil {
-			_ = w.archive().Mark(id, read) // it only matters should the board be lost
-		}
-		if !onBoard || work.Written && !work.Archived {
-			root := cmp.Or(work.Root, w.Root)
-			inFile[root] = append(inFile[root], id)
-		}
-	}
-	for root, ids := range inFile {
-		if held != nil && root == w.Root {
-			errs = append(errs, w.markIn(b, held, ids, read))
-		} else if tree, ok := w.worktree(root); ok {
-			f, unlock, err := w.lockFile(tree)
-			if err == nil {
-				err = w.markIn(b, f, ids, read)
-			}
-			unlock()
-			errs = append(errs, err)
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func (w *Workspace) markIn(b *board, f *file, ids []string, read bool) error {
-	change, private := f.Change(), read && b.err == nil && f.isGits()
-	var entries []handover.Entry
-	for _, id := range ids {
-		entry, ok := f.Find(id)
-		if !ok {
-			continue
-		}
-		b.ReadHere = slices.DeleteFunc(b.ReadHere, func(other string) bool { return other == id })
-		if b.changed = true; private && !entry.Undecided {
-			b.ReadHere = remember(b.ReadHere, id)
-		} else {
-			change.Mark(entry, read)
-		}
-		entries = append(entries, entry)
-	}
-	_ = w.copyToArchive(b, f.tree.Root, entries) // the file has them; the next write tries again
-	// If a power cut brings the old flag back, it has ended the session too.
-	return f.save(change, safefile.Whole)
 }
 
 // copyToArchive copies those entries of a file that the archive lacks in their present form.

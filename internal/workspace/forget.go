@@ -105,13 +105,20 @@ func (w *Workspace) redrawFollowers(b *board, ids []string) error {
 			continue
 		}
 		ids = append(ids, m.ID)
-		if r, err := w.records().Load(m.Session); err == nil {
-			m.Revision = r.Revision
-			_, err = w.fileConversation(b, m, r, w.briefOptions(m, r), "", "")
-			errs = append(errs, err, w.dropBrief(m.ID), w.unindex(m.ID))
-		}
+		errs = append(errs, w.redraw(b, m))
 	}
 	return errors.Join(errs...)
+}
+
+// redraw replaces all that was drawn from a conversation's record, if it has one.
+func (w *Workspace) redraw(b *board, m thread.Member) error {
+	r, err := w.records().Load(m.Session)
+	if err != nil {
+		return nil
+	}
+	m.Revision = r.Revision
+	_, err = w.fileConversation(b, m, r, w.briefOptions(m, r), "", "")
+	return errors.Join(err, w.dropBrief(m.ID), w.unindex(m.ID))
 }
 
 // ForgetRef removes an item from its thread's notes, given as ID:N.K, or erases

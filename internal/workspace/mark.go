@@ -1,10 +1,14 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"takeover/internal/handover"
+	"takeover/internal/safefile"
+	"takeover/internal/session"
 	"takeover/internal/thread"
 )
 
@@ -62,4 +66,86 @@ func (w *Workspace) reopen(b *board, item Item) error {
 		return w.addToFile(b, &Written{Item: item}, false)
 	}
 	return w.markAll(b, nil, []string{item.ID}, false)
+}
+
+// markAll sets the flags of entries of either kind, wherever they are. held is
+// the file that the caller has locked, if any.
+func (w *Workspace) markAll(b *board, held *file, ids []string, read bool) error {
+	var errs []error
+	inFile := map[string][]string{}
+	for _, id := range ids {
+		work, onBoard := b.find(id)
+		b.update(id, func(work *thread.Work) { work.Unread = !read })
+		if work.Written && b.err == nil {
+			_ = w.archive().Mark(id, read) // it only matters should the board be lost
+		}
+		if !onBoard || work.Written && !work.Archived {
+			root := cmp.Or(work.Root, w.Root)
+			inFile[root] = append(inFile[root], id)
+		}
+	}
+	for root, ids := range inFile {
+		if held != nil && root == w.Root {
+			errs = append(errs, w.markIn(b, held, ids, read))
+		} else if tree, ok := w.worktree(root); ok {
+			f, unlock, err := w.lockFile(tree)
+			if err == nil {
+				err = w.markIn(b, f, ids, read)
+			}
+			unlock()
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (w *Workspace) markIn(b *board, f *file, ids []string, read bool) error {
+	change, private := f.Change(), read && b.err == nil && f.isGits()
+	var entries []handover.Entry
+	for _, id := range ids {
+		entry, ok := f.Find(id)
+		if !ok {
+			continue
+		}
+		b.ReadHere = slices.DeleteFunc(b.ReadHere, func(other string) bool { return other == id })
+		if b.changed = true; private && !entry.Undecided {
+			b.ReadHere = remember(b.ReadHere, id)
+		} else {
+			change.Mark(entry, read)
+		}
+		entries = append(entries, entry)
+	}
+	_ = w.copyToArchive(b, f.tree.Root, entries) // the file has them; the next write tries again
+	// If a power cut brings the old flag back, it has ended the session too.
+	return f.save(change, safefile.Whole)
+}
+
+// closeWork takes work off the board for good, and marks it read.
+func (w *Workspace) closeWork(b *board, done func(thread.Work) bool) error {
+	var ids, unread []string
+	for _, work := range b.Work {
+		if done(work) {
+			if ids = append(ids, work.ID); work.Unread {
+				unread = append(unread, work.ID)
+			}
+		}
+	}
+	w.disown(b, ids...)
+	err := w.markAll(b, nil, unread, true)
+	b.close(done)
+	return err
+}
+
+// disown keeps sessions from giving these entries back, since their flags have been decided anew.
+func (w *Workspace) disown(b *board, ids ...string) {
+	if len(ids) == 0 {
+		return
+	}
+	for _, id := range b.Sessions {
+		state, _ := w.Sessions.Load(id)
+		if slices.ContainsFunc(state.Claims(), func(claim string) bool { return slices.Contains(ids, claim) }) {
+			// If this fails, the entry is at worst delivered again.
+			_ = w.Sessions.Note(id, session.Event{Kind: session.Disowned, At: w.Now, IDs: ids})
+		}
+	}
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,7 +53,7 @@ func (h *Home) Prune() {
 }
 
 // prunable yields, in the order of their keys, the steps of a round that come after one.
-func (h *Home) prunable(after string) func(yield func(key string, prune func()) bool) {
+func (h *Home) prunable(after string) iter.Seq2[string, func()] {
 	return func(yield func(string, func()) bool) {
 		projects := h.Projects()
 		slices.SortFunc(projects, func(a, b *Workspace) int { return strings.Compare(a.Identity.ID, b.Identity.ID) })
@@ -93,6 +94,10 @@ func (w *Workspace) expire(id string) {
 	header, hasRecord := w.records().ByShortID(id)
 	if !hasRecord {
 		header = conversation.Header{Agent: m.Agent}
+	}
+	// Opening the record has applied any newer redaction rules to it.
+	if hasRecord && m.ID != "" && m.Revision != header.Revision && w.Now.Sub(header.Ended) > day {
+		_ = w.withBoard(func(b *board) error { return w.redraw(b, m) }) // the next round tries again
 	}
 	logs, days := agentNamed(header.Agent).Logs, w.Config.KeepDays
 	age := w.Now.Sub(latest(m.Ended, header.Ended))

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -74,99 +73,6 @@ func (w *Workspace) lookForNewerWork(b *board, a Arrival) error {
 	return w.importNewer(b, b.Work[i].At, agentsBut(a.Session.Place().Agent), time.Now().Add(importTime))
 }
 
-// closeDeleted closes the work of branches that have been deleted, and follows those
-// that were renamed. Unless all is set, it leaves work that can no longer be news.
-func (w *Workspace) closeDeleted(b *board, all bool) error {
-	if !w.InGit() || b.err != nil {
-		return nil
-	}
-	var deleted []string
-	for _, work := range slices.Clone(b.Work) {
-		if work.Branch == "" || work.Branch == w.Head().Branch && !work.Unborn && w.IsShared(work.Branch) || !all && b.isQuiet(work) {
-			continue
-		}
-		switch name, gone := w.fateOf(work); {
-		case gone && !work.Unborn:
-			deleted = append(deleted, work.ID)
-		case !gone:
-			b.update(work.ID, func(work *thread.Work) { work.Branch, work.Unborn = name, work.Unborn && !w.Branch(name).Exists })
-		}
-	}
-	return w.closeWork(b, func(work thread.Work) bool { return slices.Contains(deleted, work.ID) })
-}
-
-// fateOf returns what work's branch is called now, or that it has gone. A name that is used again is another branch.
-func (w *Workspace) fateOf(work thread.Work) (name string, gone bool) {
-	if branch := w.Branch(work.Branch); branch.Exists && (work.Unborn || !branch.Born.After(work.At) || w.IsShared(work.Branch)) {
-		return work.Branch, false
-	}
-	name = w.RenamedTo(work.Branch)
-	if name == "" && (w.IsShared(work.Branch) || w.Cloned().After(work.At)) { // a fresh clone has yet to check it out
-		return work.Branch, false
-	}
-	return name, name == ""
-}
-
-// isQuiet reports whether no start would mention work again.
-func (b *board) isQuiet(work thread.Work) bool {
-	return !work.Unread && (!work.Open() || b.wasPointed(work.ID, thread.PointOpen))
-}
-
-// reconcile brings the board's handovers into line with the files that hold them: the
-// user may have flipped a flag or removed an entry, and git may have replaced a file.
-func (w *Workspace) reconcile(b *board, here *file, all bool) {
-	files := map[string]*file{w.Root: here}
-	var dismissed []string
-	for _, work := range slices.Clone(b.Work) {
-		if !work.Written || !all && b.isQuiet(work) {
-			continue
-		}
-		tree, live := w.worktree(work.Root)
-		if !live { // if the folder was moved, the entry came along
-			tree = w.Repo
-		}
-		f, loaded := files[tree.Root]
-		if !loaded {
-			f, _ = readFile(tree)
-			files[tree.Root] = f
-		}
-		if f == nil {
-			continue
-		}
-		entry, found := f.Find(work.ID)
-		unread := found && !entry.Read && !slices.Contains(b.ReadHere, work.ID)
-		switch {
-		case found && work.Unread && entry.Read: // marked by hand
-			dismissed = append(dismissed, work.ID)
-		case found:
-			b.update(work.ID, func(work *thread.Work) { work.Root, work.Unread, work.Archived = tree.Root, unread, false })
-		case work.Archived:
-		case !live || f.Modified.IsZero() || f.isGits():
-			b.update(work.ID, func(work *thread.Work) { work.Archived = true })
-		default:
-			dismissed = append(dismissed, work.ID)
-			w.unjoin(b, work)
-		}
-	}
-	if b.close(func(work thread.Work) bool { return slices.Contains(dismissed, work.ID) }); b.err == nil {
-		for _, id := range dismissed {
-			_ = w.archive().Mark(id, true) // it only matters should the board be lost
-		}
-	}
-}
-
-// unjoin keeps an entry that the user removed from coming back with its conversation's brief or in the notes.
-func (w *Workspace) unjoin(b *board, work thread.Work) {
-	if b.err != nil {
-		return
-	}
-	_ = w.threads().Remove(work.ID)
-	if m, ok := w.threads().Member(handover.AutomaticID(work.Session)); ok && m.Wrote == work.ID {
-		m.Wrote = ""
-		_ = w.threads().Put(m)
-	}
-}
-
 // candidates returns what a start might be given: the file's entries, then the board's other work.
 func (c *composer) candidates() []thread.Candidate {
 	var candidates []thread.Candidate
@@ -232,45 +138,4 @@ func (c *composer) fileEntries() []handover.Entry {
 		c.out.fail(errors.New(problem))
 	}
 	return slices.DeleteFunc(entries, func(entry handover.Entry) bool { return entry.Undecided })
-}
-
-// commit records what a session was given before any flag changes, so that a kill
-// between the two loses nothing.
-func (c *composer) commit() {
-	id := c.arrival.Session.ID()
-	receipt := &c.receipt
-	if len(c.out.Pointers) > 0 {
-		receipt.Offered = c.out.Pointers[0].ID
-	}
-	marks := slices.Clone(receipt.Claims)
-	for _, given := range receipt.Given {
-		c.board.update(given.ID, func(work *thread.Work) { work.ShownTo = id })
-		// A claim that another terminal has not used yet moves here, or its release would undo ours.
-		for _, other := range c.others.running {
-			if other.ID() != id && slices.Contains(other.Claims(), given.ID) && !slices.Contains(receipt.Claims, given.ID) {
-				receipt.Claims = append(receipt.Claims, given.ID)
-				c.disown(c.board, given.ID)
-			}
-		}
-	}
-	if id != "" && !c.arrival.Session.Place().Unattended && (len(receipt.Given) > 0 || receipt.Offered != "" || receipt.Served) {
-		c.out.fail(c.Sessions.Note(id, session.Event{Kind: session.Received, At: c.Now, Receipt: *receipt}))
-	}
-	c.out.fail(c.board.save())
-	if len(marks) == 0 {
-		return
-	}
-	if err := errors.Join(c.markAll(c.board, c.file, marks, true), c.savedMarks(marks)); err != nil {
-		c.out.Unmarked = fmt.Errorf("could not mark the handover as read, so it will be delivered again: %w", err)
-	}
-}
-
-// savedMarks saves the board. Without one, only a flag in the file can have been set.
-func (c *composer) savedMarks(ids []string) error {
-	if c.board.err != nil && !slices.ContainsFunc(c.board.Work, func(work thread.Work) bool {
-		return slices.Contains(ids, work.ID) && (!work.Written || work.Archived)
-	}) {
-		return nil
-	}
-	return c.board.save()
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/brief"
 	"takeover/internal/text"
 	"takeover/internal/thread"
 )
@@ -112,8 +111,7 @@ func (w *Workspace) Thread(prefix string) (ThreadPage, error) {
 	}
 	t, _ := w.threads().Thread(id)
 	notes := w.notes(id)
-	page := ThreadPage{ID: id, Branch: t.Branch, Items: notes.Items}
-	page.Notes, _ = brief.Clean(notes.Markdown())
+	page := ThreadPage{ID: id, Branch: t.Branch, Notes: notes.Markdown(), Items: notes.Items}
 	b := w.readBoard()
 	running := w.look(b)
 	for _, m := range slices.Backward(w.threads().Members(id)) {

@@ -173,33 +173,3 @@ func (w *Workspace) addToFile(b *board, written *Written, supersedes bool) error
 	}
 	return err
 }
-
-// closeWork takes work off the board for good, and marks it read.
-func (w *Workspace) closeWork(b *board, done func(thread.Work) bool) error {
-	var ids, unread []string
-	for _, work := range b.Work {
-		if done(work) {
-			if ids = append(ids, work.ID); work.Unread {
-				unread = append(unread, work.ID)
-			}
-		}
-	}
-	w.disown(b, ids...)
-	err := w.markAll(b, nil, unread, true)
-	b.close(done)
-	return err
-}
-
-// disown keeps sessions from giving these entries back, since their flags have been decided anew.
-func (w *Workspace) disown(b *board, ids ...string) {
-	if len(ids) == 0 {
-		return
-	}
-	for _, id := range b.Sessions {
-		state, _ := w.Sessions.Load(id)
-		if slices.ContainsFunc(state.Claims(), func(claim string) bool { return slices.Contains(ids, claim) }) {
-			// If this fails, the entry is at worst delivered again.
-			_ = w.Sessions.Note(id, session.Event{Kind: session.Disowned, At: w.Now, IDs: ids})
-		}
-	}
-}

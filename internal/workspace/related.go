@@ -1,0 +1,57 @@
+package workspace
+
+import (
+	"time"
+
+	"takeover/internal/search"
+	"takeover/internal/session"
+	"takeover/internal/thread"
+)
+
+// relation is the earlier work that a prompt is about.
+type relation struct {
+	member thread.Member
+	hits   []search.Hit
+	now    time.Time
+}
+
+func (r relation) passages(budget int) string {
+	if len(r.hits) == 0 {
+		return ""
+	}
+	return "## What was said about it\n" + search.Format(r.hits, search.Style{Budget: budget, Show: ShowTool}, r.now)
+}
+
+// related returns the work that a prompt is clearly about, if there is any.
+func (w *Workspace) related(b *board, state session.State, prompt string) relation {
+	const candidates = 8
+	if !w.Config.Capture || !exists(w.path(indexName)) {
+		return relation{}
+	}
+	index, err := search.Open(w.path(indexName))
+	if err != nil {
+		return relation{}
+	}
+	defer func() { _ = index.Close() }()
+	found, _ := index.Related(prompt, candidates) // when in doubt, nothing
+	var matches []thread.Match
+	hits := map[string][]search.Hit{}
+	for _, r := range found {
+		m, isMember := w.threads().Member(r.Document.ID)
+		if !isMember && r.Document.Kind == search.Conversation && w.needsFiling(r.Document.Session) {
+			m = thread.Member{ID: r.Document.ID, Session: r.Document.Session, Title: r.Document.Title, Branch: r.Document.Branch, Ended: r.Document.Created}
+		}
+		if _, open := b.find(m.ID); m.ID != "" && m.Session != state.ID() && !m.Foreign {
+			matches, hits[m.ID] = append(matches, thread.Match{Member: m, Open: open, Score: r.Score, Share: r.Share, Words: r.Words}), r.Hits
+		}
+	}
+	i := thread.Clearest(prompt, matches, w.Now)
+	if i < 0 {
+		return relation{}
+	}
+	m := matches[i].Member
+	if m.Thread() == "" && b.err == nil {
+		m, _ = w.fileImported(b, m.Session, false)
+	}
+	return relation{m, hits[m.ID], w.Now}
+}
