@@ -55,16 +55,16 @@ func verdictOf(check *event) string {
 func tallyOf(check *event) string { return titled(": ", head(inline(check.Output), 100)) }
 
 // checksIn leaves of a long command line only its checks.
-func checksIn(line string, checks []conversation.Step) string {
+func (s *story) checksIn(line string, checks []conversation.Step) string {
 	const short = 80
-	if line = noiseless(line); len(line) <= short {
-		return line
+	if line = noiseless(line); len(line) <= short || len(checks) == 0 {
+		return s.command(line, short)
 	}
 	var shown []string
 	for _, step := range checks {
-		shown = append(shown, strings.TrimSpace(step.Verb+" "+strings.Join(step.Args, " ")))
+		shown = append(shown, s.command(step.Verb+" "+strings.Join(step.Args, " "), short))
 	}
-	return strings.Join(shown, " … ")
+	return strings.Join(tail(shown, maxChecks), ", ")
 }
 
 // checks gives the last outcome of the latest checks that passed, and of failures that are in doubt.
@@ -88,7 +88,7 @@ func (s *story) checks() list {
 		}
 		own := suspects(conversation.Steps(e.Text))
 		if passed++; at < steps && len(uncovered(own, later)) > 0 {
-			line := "- " + s.command(checksIn(e.Text, own), 110) + " " + verdictOf(e) + s.inTurn(at)
+			line := "- " + s.checksIn(e.Text, own) + " " + verdictOf(e) + s.inTurn(at)
 			if at < lastEdit {
 				line += ", before later edits"
 			}

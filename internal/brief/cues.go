@@ -9,7 +9,7 @@ import (
 )
 
 // A cue is a set of hints, from its wording, at what a sentence does.
-type cue uint16
+type cue uint32
 
 const (
 	cueCause    cue = 1 << iota // draws a consequence
@@ -17,6 +17,7 @@ const (
 	cueChoice                   // decides, recommends or declines
 	cueFinding                  // concludes
 	cueReversal                 // takes back what was said
+	cueMistake                  // admits one outright
 	cueContrast                 // denies or qualifies
 	cueTrouble                  // something went wrong
 	cueDone                     // says where the work stands
@@ -48,9 +49,9 @@ var cuePhrases = [...]struct {
 	{cueFinding, "found,confirmed,confirms,root cause,the problem,the issue,the bug,real,actual,revealed,exposed,discovered,shows,showed,proves,appears,likely," +
 		"conclusion,verdict,bottom line,short answer,in short,tl dr,key,important,note,caveat,gotcha,limitation,already,silently," +
 		"判明,分かり,わかり,結論,問題は,注意,制約,发现,發現,结论,确认了,问题是,问题在,根本,限制"},
-	{cueReversal, "actually,turns out,turned out,i was wrong,was wrong,were wrong,my mistake,i misread,correction,reconsider,my earlier,my previous,scratch that," +
-		"in fact,not the cause,red herring,revert,reverted,reverting,no longer,anymore,you're right,you were right,didn't work,did not work,didn't help,did not help," +
-		"実は,実際は,実際には,誤り,間違,訂正,勘違,撤回,ではありません,其实,其實,实际上,错了,更正,不是原因,回滚,回退"},
+	{cueReversal, "actually,in fact,revert,reverted,reverting,no longer,anymore,my earlier,my previous,実は,実際は,実際には,ではありません,其实,其實,实际上,回滚,回退"},
+	{cueReversal | cueMistake, "turns out,turned out,was wrong,were wrong,my mistake,i misread,correction,reconsider,revised,scratch that,not the cause,red herring," +
+		"you're right,you were right,didn't work,did not work,didn't help,did not help,誤り,間違,訂正,勘違,撤回,错了,更正,不是原因"},
 	{cueContrast, "but,however,not,no,never,cannot,can't,don't,doesn't,didn't,isn't,wasn't,won't,only,unless,without,though,although,except,must,still," +
 		"しかし,ただし,ですが,ません,ない,のみ,但是,不过,不能,没有,无法,只有,必须"},
 	{cueTrouble, "fail,fails,failed,failing,failure,error,errors,bug,broke,broken,breaks,hang,hangs,hanging,crash,crashes,timeout,timed out,flaky,wrong,rejects,refuses," +
@@ -59,7 +60,7 @@ var cuePhrases = [...]struct {
 		"コミット,プッシュ,完了,確認済,提交,推送,完成,验证"},
 	{cueOpen, "next,remaining,remains,left,yet,todo,follow up,pending,outstanding,later,until,then,plan,次に,次は,残り,残って,まだ,今後,下一步,接下来,剩下,还没,尚未"},
 	{cueSettled, "pass,passes,passed,passing,green,fixed,resolved,通りま,通過,成功,修正しました,解消,通过,已修复"},
-	{cueMeant, "as expected,expected failure,is expected,as intended,pre existing,preexisting,unrelated,without the fix,without my fix,想定どおり,想定通り,既存の,符合预期"},
+	{cueMeant, "as expected,expected failure,is expected,as intended,pre existing,preexisting,unrelated,sandbox,without the fix,without my fix,想定どおり,想定通り,既存の,符合预期"},
 	{cueMaybe, "if,could,might,maybe,for example,e.g,optionally,もし,かもしれ,例えば,如果,也许,例如"},
 	{cueChore, "lint,linter,nolint,gofmt,prettier,formatting,format,import,imports,unused,typo,compile,compiles,compiler,syntax,rerun,rerunning,re run,re running,staging,インポート,タイポ,导入,拼写"},
 	{cueIntent, "let me,let's,now let,now i'll,now i need,now i'm,now i have,now the,now update,now add,now run,now check,now for,now to,i'll,i will,i'm,i am,i need to," +

@@ -135,7 +135,9 @@ func (d *dialogue) add(e *event, said string, at, turn int) {
 // tidy drops from a quote what takes room and tells nothing. The user's words stay as they are.
 func (d *dialogue) tidy(q *quote) string {
 	s := q.Text
-	if q.message.Kind != conversation.Prompt {
+	if q.message.byUser() && q.Kind == prose.Text {
+		s = withoutEmphasis(s)
+	} else if !q.message.byUser() {
 		if q.Kind != prose.Code {
 			s = withoutPlainCode(withoutEmphasis(withoutFileLinks(s)))
 		}
@@ -144,10 +146,12 @@ func (d *dialogue) tidy(q *quote) string {
 	switch {
 	case q.Kind != prose.Code && q.Kind != prose.Noise:
 		return ends(inline(s), longestSentence)
-	case q.message.turn < len(d.turns)-recentTurns:
-		return ends(inline(s), longestLine*2/3)
+	case q.message.turn >= len(d.turns)-recentTurns:
+		return ends(inline(s), longestLine)
+	case q.message.byUser() && !cuesOf(s[:min(len(s), longestLine)]).has(cueTrouble):
+		return head(inline(s), longestLine/3)
 	}
-	return ends(inline(s), longestLine)
+	return ends(inline(s), longestLine*2/3)
 }
 
 // index finds the terms and cues of q. It returns words, for use again.

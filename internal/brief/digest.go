@@ -74,7 +74,7 @@ func AfterCompaction(r *conversation.Record, o Options, budget int) string {
 	overall, inHand := s.goals()
 	d := newDialogue(s, summary)
 	d.omit(overall)
-	lists := []list{s.tasks(), s.failures(), s.jobs(), s.files(), s.refusals()}
+	lists := []list{s.tasks(), s.failures(), s.jobs(), s.files(), s.checks(), s.refusals()}
 	return d.compose(goalLines(overall, inHand), lackedHeading, demoted(lists), budget, 0).First
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
+	"takeover/internal/prose"
 )
 
 // maxFailures is how many are followed at once. The oldest go first.
@@ -15,11 +16,12 @@ const maxFailures = 40
 // A failure is a command whose last outcome was bad. It is critical only while nothing later speaks against it.
 type failure struct {
 	*event
-	at       int
-	steps    []conversation.Step // those not seen to pass since
-	critical bool
-	edited   bool
-	doubt    string // what speaks against it
+	at           int
+	steps        []conversation.Step // those not seen to pass since
+	critical     bool
+	edited       bool
+	acknowledged bool   // the model ended a turn saying that a check fails
+	doubt        string // what speaks against it
 }
 
 func (s *story) standingFailures() []failure {
@@ -33,7 +35,7 @@ func (s *story) standingFailures() []failure {
 			steps := suspects(conversation.Steps(e.Text))
 			failures = slices.DeleteFunc(failures, func(old failure) bool { return len(uncovered(old.steps, steps)) == 0 })
 			failures = tail(append(failures, failure{event: e, at: at, steps: steps}), maxFailures)
-		} else if len(failures) > 0 {
+		} else if len(failures) > 0 && (!isReply(e) || !holdsHandover(e.Text)) {
 			failures = follow(failures, e)
 		}
 	}
@@ -78,8 +80,13 @@ func follow(failures []failure, e *event) []failure {
 			f.doubt = "files were edited and another check passed since"
 		case settles:
 			f.doubt = "the model then called something fixed or expected"
-		case isReply(e) && e.Final && f.edited:
+		case !isReply(e) || !e.Final || f.acknowledged && !f.edited:
+		case f.edited:
 			f.doubt = "files were edited since"
+		case f.Role == conversation.Checks && saysFailing(e.Text):
+			f.acknowledged = true
+		default:
+			f.doubt = "the model went on to finish its turn"
 		}
 	}
 	return failures
@@ -90,6 +97,17 @@ func saysSettled(reply string) bool {
 	const reach = 400 // the verdict comes first
 	cues := cuesOf(reply[:min(len(reply), reach)])
 	return cues.has(cueMeant) || cues.has(cueSettled) && !cues.has(cueTrouble|cueContrast|cueIntent)
+}
+
+// saysFailing reports whether some sentence of a reply has a check going wrong.
+func saysFailing(reply string) bool {
+	return slices.ContainsFunc(prose.Sentences(reply), func(s prose.Sentence) bool {
+		if !containsAny(strings.ToLower(s.Text), "test", "lint", "build", "check", "compil", "テスト", "ビルド", "测试", "编译") {
+			return false
+		}
+		cues := cuesOf(s.Text)
+		return cues.has(cueTrouble) && !cues.has(cueMeant)
+	})
 }
 
 // failures lists the critical ones, the newest with their errors.

@@ -50,7 +50,7 @@ func foldLists(sentences []prose.Sentence) []prose.Sentence {
 		alone := i+1 == len(sentences) || sentences[i+1].Line != s.Line
 		isShort := s.Marker == "-" && s.Kind == prose.Text && alone && len(s.Text) <= shortItem && !leadsIn(s.Text)
 		if last := len(out) - 1; isShort && joint != "" && len(out[last].Text)+len(s.Text) <= longest && (joint == " " || s.Indent == indent) {
-			out[last].Text, joint, indent = out[last].Text+joint+s.Text, "; ", s.Indent
+			out[last].Text, joint, indent = strings.TrimSuffix(out[last].Text, ".")+joint+s.Text, "; ", s.Indent
 			continue
 		}
 		switch out, indent = append(out, s), s.Indent; {

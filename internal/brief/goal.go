@@ -59,32 +59,44 @@ func writtenGoal(body string) string {
 	return inline(handover.Title(body))
 }
 
-// laterRequest returns the request that was taken up once all before it was committed, with no task left open.
+// laterRequest returns the last request that was taken up with nothing else under way: no edit since a commit, and no task open.
 func (s *story) laterRequest() (found *event) {
 	var request, first *event // the last and the first since the commit
-	settled, tasksOpen := false, false
+	committed, underWay, tasksOpen := false, false, false
 	for _, t := range s.turns {
 		switch {
-		case !settled || tasksOpen || t.prompt == nil:
-		case statesWork(t):
-			if request = t.prompt; first == nil && !onlyAsks(request.Text) {
+		case underWay || tasksOpen || t.prompt == nil || !committed && s.clarifies(t):
+		case statesWork(t) && (committed || !responds(t.prompt.Text)):
+			if request = t.prompt; committed && first == nil && !onlyAsks(request.Text) {
 				first = request
 			}
-		case !responds(t.prompt.Text) && len(prose.Words(t.prompt.Text)) > 4 && !isPasted(t.prompt.Text):
+		case committed && len(strings.Fields(t.prompt.Text)) > 4 && !isPasted(t.prompt.Text):
 			request = t.prompt
 		}
 		for i := t.start; i < t.end; i++ {
 			switch e := &s.events[i]; {
 			case isEdit(e):
-				found, settled, request, first = cmp.Or(request, found), false, nil, nil
+				found, underWay, request, first = cmp.Or(request, found), true, nil, nil
 			case isCommit(e):
-				settled, request, first = true, nil, nil
+				committed, underWay, request, first = true, false, nil, nil
 			case e.Kind == conversation.Tasks:
 				tasksOpen = slices.ContainsFunc(e.Tasks, conversation.Task.Open)
 			}
 		}
 	}
-	return cmp.Or(first, found)
+	// Long after, it is no more the work in hand than the opening request is.
+	const lasts = 10
+	found = cmp.Or(first, found)
+	if !slices.ContainsFunc(tail(s.turns, lasts), func(t turn) bool { return t.prompt == found }) {
+		return nil
+	}
+	return found
+}
+
+// clarifies reports whether a turn's prompt only answers what the model asked about the request before.
+func (s *story) clarifies(t turn) bool {
+	const short = 400
+	return t.start > 0 && isReply(&s.events[t.start-1]) && len(s.events[t.start-1].Text) < short && isQuestion(s.events[t.start-1].Text)
 }
 
 // openingRequest returns the first prompt, other than small talk and

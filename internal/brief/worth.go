@@ -19,7 +19,7 @@ var cueWorth = [...]struct {
 	cue   cue
 	worth float64
 }{
-	{cueCause | cueReason, 0.5}, {cueChoice, 0.35}, {cueFinding, 0.3}, {cueReversal, 0.4}, {cueContrast, 0.3},
+	{cueCause | cueReason, 0.5}, {cueChoice, 0.35}, {cueFinding, 0.3}, {cueReversal, 0.3}, {cueMistake, 0.6}, {cueContrast, 0.3},
 	{cueTrouble, 0.3}, {cueDone | cueSettled, 0.3}, {cueChat, -0.4}, {cueMaybe, -0.3},
 }
 
@@ -110,9 +110,9 @@ func typedWorth(q *quote) float64 {
 		}
 		return -2.5
 	}
-	worth := 3.0
+	worth, forRule := 3.0, 1.0
 	if m.size() > 2*typedLength && q.offset > typedLength/2 && m.size()-q.offset > typedLength/3 || q.Quoted {
-		worth = wordingWorth(q)
+		worth, forRule = wordingWorth(q), 0.4
 	}
 	if m.Via == conversation.Typed && m.size() < 40 && prose.Weigh(m.Text) < prose.Request {
 		return -2
@@ -121,7 +121,7 @@ func typedWorth(q *quote) float64 {
 		worth -= 2
 	}
 	if prose.StatesRule(q.Text) {
-		worth++
+		worth += forRule
 	}
 	return worth
 }
@@ -154,7 +154,7 @@ func (d *dialogue) saidWorth(q *quote) float64 {
 	}
 	narrates := m.Kind == conversation.Reply && (q.cues.has(cueIntent) || !m.Final && leadsIn(q.Text) && q.index == len(m.quotes)-1)
 	add(narrates, -0.4)
-	add(narrates && !q.cues.has(telling) && !d.isLive(m), -0.7)
+	add(narrates && !q.cues.has(telling) && !d.isLive(m), -1.8)
 	add(narrates && q.cues&^openingCues == 0 && q.size < 80 && !d.isLive(m), -3)
 	add(q.offset < 120 && !narrates, 0.2)
 	add(m.Final && q.Line == m.quotes[len(m.quotes)-1].Line, 0.1)

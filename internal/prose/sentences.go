@@ -202,5 +202,7 @@ func looksPasted(line string) bool {
 	case "exit":
 		return strings.HasPrefix(rest, "status ")
 	}
-	return rest == "" && strings.Contains(first, "://") || strings.HasSuffix(line, " {") || strings.HasSuffix(line, ");") || strings.HasSuffix(line, ` \`)
+	isTag := strings.HasPrefix(first, "[") && strings.HasSuffix(first, "]") && strings.Contains(first, ":") // "[lint:go]"
+	isPosition := strings.HasSuffix(first, ":") && strings.Count(first, ":") == 3 && first[0] != '`'        // "a.go:12:3:"
+	return isTag || isPosition || rest == "" && strings.Contains(first, "://") || strings.HasSuffix(line, " {") || strings.HasSuffix(line, ");") || strings.HasSuffix(line, ` \`)
 }
