@@ -18,7 +18,7 @@ func (r *Recorder) cleanAnswer(question, s string, limit int) string {
 	if s == "" || r.verbatim {
 		return strings.Clone(s)
 	}
-	head, tail := s, s
+	var head, tail string
 	if reach := limit + cutMargin; len(s) > 2*reach {
 		head, tail = redacted(question, s[:reach]), redacted("", s[len(s)-reach:])
 		head, tail = logtext.Prefix(head, len(head)-cutMargin), logtext.Suffix(tail, len(tail)-cutMargin)

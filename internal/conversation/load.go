@@ -156,7 +156,7 @@ func (f files) rewrite(h *head, keep func(*Event) bool) error {
 	if err != nil {
 		return err
 	}
-	h.Generation, h.Size, h.State.Withdrawn = h.Generation+1, out.size, nil
+	h.Generation, h.Size, h.State.Withdrawn, h.State.Replaced = h.Generation+1, out.size, nil, nil
 	if err := f.commit(h, safefile.Durable); err != nil {
 		return err
 	}

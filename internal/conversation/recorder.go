@@ -46,6 +46,7 @@ type state struct {
 	Refusals  []refusal `json:",omitempty"`
 	Commits   []commit  `json:",omitempty"`
 	Withdrawn []span    `json:",omitempty"`
+	Replaced  []int     `json:",omitempty"` // the Seqs of events that later ones replace, in order
 	Tentative *turn     `json:",omitempty"` // the last prompt is a slash command that may prove to be the client's own
 	Tail      []Event   `json:",omitempty"` // the end of a Partial record
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -86,10 +85,11 @@ func (f files) forgotten() bool {
 
 // readHead reads the summary and, if asked to, the cursor.
 func (f files) readHead(whole bool) (*head, error) {
-	file, err := os.Open(string(f) + headSuffix)
-	if errors.Is(err, fs.ErrNotExist) && f.forgotten() {
+	if f.forgotten() { // even if a kill kept its files from being removed
 		return nil, ErrForgotten
-	} else if err != nil {
+	}
+	file, err := os.Open(string(f) + headSuffix)
+	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // nothing was written
@@ -121,7 +121,7 @@ func (f files) commit(h *head, durability safefile.Durability) error {
 		return err
 	}
 	h.Version, h.Redaction = formatVersion, max(h.Redaction, redact.Version)
-	h.Revision = fileName(fmt.Sprint(h.Generation, h.Size, h.State.Started, len(h.State.Withdrawn), string(unsettled)))
+	h.Revision = fileName(fmt.Sprint(h.Generation, h.Size, h.State.Started, len(h.State.Withdrawn), len(h.State.Replaced), string(unsettled)))
 	first, err := json.Marshal(h.summary)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -165,6 +166,19 @@ func TestResolveTakesAPrefixOrAWholeID(t *testing.T) {
 	for prefix, want := range map[string]int{id: 1, conversation.ShortID(id)[:3]: 1, "zz": 0, "": 0} {
 		if got := len(store.Resolve(prefix)); got != want {
 			t.Errorf("%q found %d", prefix, got)
+		}
+	}
+}
+
+func BenchmarkHeadersOfAThousand(b *testing.B) {
+	store, path := conversation.Store{Dir: b.TempDir()}, asked().Reply("ok").File(b)
+	for i := range 1000 {
+		_, err := store.Update(format(), strconv.Itoa(i), path, time.Time{})
+		must(b, err)
+	}
+	for b.Loop() {
+		if n := len(store.Headers()); n != 1000 {
+			b.Fatalf("got %d", n)
 		}
 	}
 }

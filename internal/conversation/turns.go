@@ -67,8 +67,8 @@ func (r *Recorder) Rewind(turns int) {
 
 // withdraw takes back one event, which a later one replaces.
 func (r *Recorder) withdraw(seq int) {
-	if seq > 0 {
-		r.Withdrawn = append(r.Withdrawn, span{After: seq - 1, Last: seq})
+	if i, found := slices.BinarySearch(r.Replaced, seq); seq > 0 && !found {
+		r.Replaced = slices.Insert(r.Replaced, i, seq)
 	}
 }
 
@@ -89,6 +89,9 @@ func (r *Recorder) Answered() {
 
 // stands reports whether an event still counts, and marks the edit of a turn that was rewound.
 func (s *state) stands(e *Event) bool {
+	if _, replaced := slices.BinarySearch(s.Replaced, e.Seq); replaced {
+		return false
+	}
 	for _, gone := range s.Withdrawn {
 		if e.Seq <= gone.After || e.Seq > gone.Last {
 			continue

@@ -29,7 +29,7 @@ func (s Store) Update(f Format, id, log string, deadline time.Time) (Header, err
 		return Header{}, err
 	}
 	record := s.files(id)
-	if h, err := record.readHead(false); err == nil && h.Stamp == stamp && h.Redaction >= redact.Version && !record.forgotten() {
+	if h, err := record.readHead(false); err == nil && h.Stamp == stamp && h.Redaction >= redact.Version {
 		return h.Header, nil
 	}
 	wait := lockWait
