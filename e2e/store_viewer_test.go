@@ -15,15 +15,15 @@ var (
 	storeApps    = rig.NPM("@modelcontextprotocol/ext-apps@1.7.4")
 )
 
-// The same walk goes through both uses of the page. It leaves its pictures in .cache/screenshots.
-func TestStoreViewer(t *testing.T) {
+// Each walk is in testdata/store/viewer, and leaves its pictures in .cache/screenshots.
+func TestViewer(t *testing.T) {
 	pictures := filepath.Join(rig.Checkout(), ".cache", "screenshots")
 	if err := os.MkdirAll(pictures, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for _, use := range []string{"browser", "app"} {
-		t.Run(use, func(t *testing.T) {
-			storeScript(t, rig.New(t), "viewer.cjs", []string{storeSDK, storeBrowser}, use, pictures, storeApps)
+	for _, walk := range []string{"arrival", "work", "reading", "keyboard", "phone", "deleting", "outage", "firefox", "app"} {
+		t.Run(walk, func(t *testing.T) {
+			storeScript(t, rig.New(t), "viewer.cjs", []string{storeSDK, storeBrowser}, walk, pictures, storeApps)
 		})
 	}
 }

@@ -37,6 +37,18 @@ func TestStrangersAreRefused(t *testing.T) {
 	}
 }
 
+func TestTheViewerNeedsTheTokenEvenWithoutAuth(t *testing.T) {
+	testhome.Set(t)
+	s := startServe(t, []string{"HANDOFF_TOKEN=the-token"}, "--no-auth")
+	s.expect(200, "GET", "/handoff", "")
+	for _, address := range []string{"open", "projects", "search?q=a", "handoffs"} {
+		s.expect(401, "GET", "/viewer/"+address, "")
+		s.expect(401, "GET", "/viewer/"+address, "", "Authorization", "Bearer another")
+		s.expect(200, "GET", "/viewer/"+address, "", "Authorization", "Bearer the-token")
+	}
+	s.expect(401, "POST", "/viewer", "")
+}
+
 func TestEveryBodyIsAnswered(t *testing.T) {
 	testhome.Set(t)
 	s := startServe(t, nil, "--no-auth")

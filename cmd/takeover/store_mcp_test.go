@@ -200,7 +200,7 @@ func TestMCPAnnotations(t *testing.T) {
 func TestOnlyAHostOfAppsIsToldWhatTheViewerNeeds(t *testing.T) {
 	testhome.Set(t)
 	plain := startMCP(t).initialize("any").request("tools/list", "{}")
-	if plain.Get("result.tools.#").Int() != 11 || strings.Contains(plain.Raw, "restore") || strings.Contains(plain.Raw, `"output"`) {
+	if plain.Get("result.tools.#").Int() != 11 || strings.Contains(plain.Raw, "restore") || strings.Contains(plain.Raw, "handoff_view") {
 		t.Errorf("an ordinary client gets %s", plain.Raw)
 	}
 	host := startMCP(t)
@@ -208,7 +208,7 @@ func TestOnlyAHostOfAppsIsToldWhatTheViewerNeeds(t *testing.T) {
 		`"capabilities":{"extensions":{"io.modelcontextprotocol/ui":{"mimeTypes":["text/html;profile=mcp-app"]}}}}`)
 	tools := host.request("tools/list", "{}").Get("result.tools")
 	wantAll(t, tools.Get(`#(name=="handoff_restore")._meta.ui.visibility`).Raw, `["app"]`)
-	wantAll(t, tools.Get(`#(name=="handoff_load").inputSchema`).Raw, `"output"`)
+	wantAll(t, tools.Get(`#(name=="handoff_view")._meta.ui.visibility`).Raw, `["app"]`)
 }
 
 func TestAPrivateStoreOffersNoCommandThatCannotReachIt(t *testing.T) {

@@ -78,12 +78,11 @@ func TestMCPRefusesAnUnknownToolAsInvalidParams(t *testing.T) {
 	m.succeed("stats", "{}")
 }
 
-func TestBothViewersGetMessagesAndNoSilentRestore(t *testing.T) {
+func TestTheViewerGetsMessagesAndNoSilentRestore(t *testing.T) {
 	testhome.Set(t)
 	storeRun(t, "## User\nShow it\n## AI\n```\nuser: postgres\n```", "save", "a")
 	m, server := startMCP(t).initialize("any"), startServe(t, nil, "--no-auth")
-	wantAll(t, m.tool("load", `{"key":"a","output":"messages"}`).Get("structuredContent.messages.#.speaker").Raw, `["User","AI"]`)
-	wantAll(t, server.expect(200, "GET", "/handoff/a/messages", "").Get("messages.#.speaker").Raw, `["User","AI"]`)
+	wantAll(t, m.tool("view", `{"address":"handoff/a"}`).Get("structuredContent.blocks.#.label").Raw, `["Summary","User","AI"]`)
 
 	m.succeed("clear", `{"key":"a"}`)
 	storeRun(t, "newer", "save", "a")

@@ -8,6 +8,7 @@ import (
 
 	"takeover/internal/handoff"
 	"takeover/internal/handoff/mcp"
+	"takeover/internal/viewer"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -40,7 +41,7 @@ user shares, "none" for one that ends with this process, or a server's URL.`,
 			if isTerminal(a.stdin) {
 				a.note("waiting for an MCP client on standard input; Ctrl-C stops")
 			}
-			server := mcp.Server{Store: h.Service, Settings: h.settings, Version: version, Log: h.log}
+			server := mcp.Server{Store: h.Service, Settings: h.settings, Version: version, Log: h.log, Viewer: mcp.Viewer{Page: viewer.Page, View: viewer.StoreView}}
 			return server.Run(ctx, a.stdin, a.stdout)
 		},
 	}

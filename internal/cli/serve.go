@@ -2,26 +2,32 @@ package cli
 
 import (
 	"net/url"
+	"os"
 
+	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
 	"takeover/internal/handoff"
 	"takeover/internal/handoff/httpapi"
+	"takeover/internal/viewer"
+	"takeover/internal/workspace"
 )
 
 func (a *app) serveCommand() *cobra.Command {
 	var (
-		port   int
-		noAuth bool
+		port         int
+		noAuth, open bool
 	)
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Offer the handoff store over HTTP, with a viewer for the browser",
-		Long: `Offer the handoff store over HTTP on 127.0.0.1, with a viewer for the browser.
+		Short: "Read your work in a browser, and offer the store over HTTP",
+		Long: `Serve a page for reading threads, conversations, handovers and handoffs, and
+the handoff store's HTTP API, on 127.0.0.1.
 
 Requests need a bearer token: HANDOFF_TOKEN, or else the one kept in the state
 folder. The server stops after a day without a request (HANDOFF_SERVER_TTL).`,
-		Args: cobra.NoArgs,
+		Example: "  takeover serve --open",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilStopped(cmd)
 			defer stop()
@@ -29,15 +35,18 @@ folder. The server stops after a day without a request (HANDOFF_SERVER_TTL).`,
 			if err != nil {
 				return err
 			}
-			server := httpapi.Server{Settings: h.settings, Version: version, Log: h.log}
-			if server.Store, err = handoff.OpenShared(h.settings.Limits, h.log); err != nil {
+			store, err := handoff.OpenShared(h.settings.Limits, h.log)
+			if err != nil {
 				return err
 			}
-			access := "there is no token: every program and user of this machine can use the store"
-			if !noAuth {
-				if server.Token, access, err = serveToken(h.settings); err != nil {
-					return err
-				}
+			token, access, err := serveToken(h.settings)
+			if err != nil {
+				return err
+			}
+			site := &viewer.Site{Store: store, Home: a.quietHome, Dir: ".", Token: token}
+			server := httpapi.Server{Store: store, Settings: h.settings, Token: token, Version: version, Log: h.log, Viewer: site, ViewerToken: token}
+			if noAuth {
+				server.Token, access = "", "the store needs no token: every program and user of this machine can use it; for the viewer, "+access
 			}
 			listener, err := httpapi.Listen(port)
 			if err != nil {
@@ -45,18 +54,36 @@ folder. The server stops after a day without a request (HANDOFF_SERVER_TTL).`,
 			}
 			address := "http://" + listener.Addr().String()
 			link := address + httpapi.ViewerPath
-			if server.Token != "" && isTerminal(a.stderr) { // a log file is no place for the token
-				link += "#token=" + url.QueryEscape(server.Token)
+			if isTerminal(a.stderr) { // a log file is no place for the token
+				link += "#token=" + url.QueryEscape(token)
 			}
 			a.noteAll([]string{"serving on " + address, access, "the viewer is at " + link})
+			if open {
+				go a.openBrowser(address + httpapi.ViewerPath + "#ticket=" + site.Ticket())
+			}
 			return server.Serve(ctx, listener)
 		},
 	}
+	cmd.Flags().BoolVar(&open, "open", false, "open the viewer in your browser")
 	cmd.Flags().IntVarP(&port, "port", "p", httpapi.DefaultPort, "the port to listen on")
-	cmd.Flags().BoolVar(&noAuth, "no-auth", false, "ask for no token, so that conversation-handoff-mcp can connect")
+	cmd.Flags().BoolVar(&noAuth, "no-auth", false, "ask for no token on the store's API")
 	addAudit(cmd)
 	addNoRedact(cmd)
 	return cmd
+}
+
+// quietHome is for each request of a page, which would repeat a mistake in the settings without end.
+func (a *app) quietHome() *workspace.Home {
+	home, _ := workspace.OpenHome(os.Getenv, a.now())
+	return home
+}
+
+// openBrowser may not return until the browser quits.
+func (a *app) openBrowser(link string) {
+	browser.Stdout, browser.Stderr = nil, nil // not pipes, which would break under the browser when we exit
+	if err := browser.OpenURL(link); err != nil {
+		a.note("no browser opened (%v); use the link above", err)
+	}
 }
 
 func serveToken(settings handoff.Settings) (token, whereabouts string, err error) {

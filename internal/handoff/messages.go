@@ -36,16 +36,6 @@ func Messages(conversation string) []Message {
 	return messages
 }
 
-// Dialogue is a handoff as a viewer shows it: with messages in place of the conversation.
-type Dialogue struct {
-	Info
-	Comments []Comment `json:"comments"`
-	Messages []Message `json:"messages"`
-}
-
-// Dialogue splits the handoff's conversation.
-func (h Handoff) Dialogue() Dialogue { return Dialogue{h.Info, h.Comments, Messages(h.Conversation)} }
-
 // speakerMark returns the name in the mark that begins line, and the mark's length. Any other line has neither.
 func speakerMark(line string) (speaker string, length int) {
 	rest := strings.TrimPrefix(line, "\ufeff")

@@ -71,10 +71,9 @@ func checkSite(r *http.Request) error {
 	return nil
 }
 
-func (s *Server) checkToken(r *http.Request) error {
+var errNoToken = &statusError{http.StatusUnauthorized, "the bearer token is missing or wrong; set HANDOFF_TOKEN to the content of serve/token in the server's state folder"}
+
+func hasToken(r *http.Request, wanted string) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if s.Token == "" || strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) == 1 {
-		return nil
-	}
-	return &statusError{http.StatusUnauthorized, "the bearer token is missing or wrong; set HANDOFF_TOKEN to the content of serve/token in the server's state folder"}
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(token), []byte(wanted)) == 1
 }

@@ -13,7 +13,6 @@ import (
 
 	"takeover/internal/handoff"
 	"takeover/internal/handoff/audit"
-	"takeover/internal/viewer"
 )
 
 // ViewerPath is where a browser finds the viewer.
@@ -42,7 +41,9 @@ func (s *Server) handler() http.Handler {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.answer(w, r, answer) })
 	}
 	mux.HandleFunc("OPTIONS /", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
-	mux.HandleFunc("GET "+ViewerPath, serveViewer) // the page holds no data, and asks for the token itself
+	if s.Viewer != nil {
+		s.mountViewer(mux)
+	}
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
@@ -69,22 +70,33 @@ func (s *Server) handler() http.Handler {
 	})
 }
 
-func serveViewer(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", viewer.Policy())
-	_, _ = io.WriteString(w, viewer.Page())
+func (s *Server) mountViewer(mux *http.ServeMux) {
+	viewer := http.StripPrefix(ViewerPath, s.Viewer)
+	mux.Handle("GET "+ViewerPath, viewer) // the page holds no data, and asks for the token itself
+	mux.Handle("POST "+ViewerPath, viewer)
+	mux.HandleFunc("GET "+ViewerPath+"/", func(w http.ResponseWriter, r *http.Request) {
+		if s.admit(w, r, s.ViewerToken != "" && hasToken(r, s.ViewerToken)) {
+			viewer.ServeHTTP(w, r)
+		}
+	})
+}
+
+// admit counts a request as activity if it is allowed, and else refuses it.
+func (s *Server) admit(w http.ResponseWriter, r *http.Request, allowed bool) bool {
+	if allowed {
+		s.activity()
+	} else {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		s.reply(w, r, time.Now(), nil, errNoToken)
+	}
+	return allowed
 }
 
 func (s *Server) answer(w http.ResponseWriter, r *http.Request, answer route) {
-	start := time.Now()
-	if err := s.checkToken(r); err != nil {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		s.reply(w, r, start, nil, err)
-		return
+	if start := time.Now(); s.admit(w, r, s.Token == "" || hasToken(r, s.Token)) {
+		body, err := answer(r)
+		s.reply(w, r, start, body, err)
 	}
-	s.activity()
-	body, err := answer(r)
-	s.reply(w, r, start, body, err)
 }
 
 func (s *Server) reply(w http.ResponseWriter, r *http.Request, start time.Time, body any, err error) {

@@ -49,7 +49,6 @@ func (s *Server) routes() map[string]route {
 		"DELETE /handoff":                     s.clearAll,
 		"GET /handoff/{key}":                  s.load,
 		"GET /handoff/{key}/framed":           s.framed,
-		"GET /handoff/{key}/messages":         s.messages,
 		"DELETE /handoff/{key}":               s.clear,
 		"POST /handoff/merge":                 s.merge,
 		"POST /handoff/search":                s.search,
@@ -103,11 +102,6 @@ func (s *Server) framed(r *http.Request) (any, error) {
 	return struct {
 		Text string `json:"text"`
 	}{saved.Framed()}, err
-}
-
-func (s *Server) messages(r *http.Request) (any, error) {
-	saved, err := s.Store.Load(r.PathValue("key"), 0)
-	return saved.Dialogue(), err
 }
 
 func purges(r *http.Request) bool { return r.URL.Query().Get("purge") == "true" }

@@ -35,6 +35,11 @@ type Server struct {
 	Version  string
 	Log      *audit.Log
 
+	// Viewer is served under ViewerPath. It shows more than the store, so all
+	// but its page needs ViewerToken, even when Token is empty.
+	Viewer      http.Handler
+	ViewerToken string
+
 	port     int
 	stop     context.CancelFunc
 	activity func()

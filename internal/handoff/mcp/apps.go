@@ -2,10 +2,11 @@ package mcp
 
 import (
 	"context"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"takeover/internal/viewer"
+	"takeover/internal/handoff"
 )
 
 // The names by which MCP Apps knows the viewer.
@@ -15,27 +16,32 @@ const (
 	viewerType    = "text/html;profile=mcp-app"
 )
 
-func readViewer(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
-	return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: viewerURI, MIMEType: viewerType, Text: viewer.Page()}}}, nil
+// Viewer is the page that a host of MCP Apps shows, and what it asks for.
+type Viewer struct {
+	Page func() string
+	View func(store handoff.Service, address string) (any, error)
+}
+
+func (s *Server) readViewer(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+	return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: viewerURI, MIMEType: viewerType, Text: s.Viewer.Page()}}}, nil
 }
 
 func hostsApps(client *sdk.ClientCapabilities) bool {
 	return client != nil && client.Extensions[appsExtension] != nil
 }
 
-// toolsWithViewer adds what the viewer needs to the tools of every client: undo,
-// and a conversation as data. Only a host of MCP Apps is told of the two.
+// toolsWithViewer adds the two tools that only the viewer needs to those of every client.
 func (s *Server) toolsWithViewer() []tool {
-	restore := newTool("handoff_restore", "Restore a handoff", "Bring back the version of a handoff that was last cleared or evicted, unless a newer one has its key.",
-		removes, s.restore, properties{"key": str("")}, "key")
-	restore.Meta = sdk.Meta{"ui": map[string][]string{"visibility": {"app"}}}
-	tools := s.tools()
-	for _, t := range tools {
-		if t.Name == loadName {
-			t.input.Properties["output"] = oneOf("For the viewer. Leave it out", asText, asStructured, asMessages)
-		}
+	forViewer := []tool{
+		newTool("handoff_view", "Show handoffs", "A list of handoffs, or a page of one, for the viewer.",
+			reads, s.view, properties{"address": str("")}, "address"),
+		newTool("handoff_restore", "Restore a handoff", "Bring back a handoff from the trash, unless a newer one has its key.",
+			removes, s.restore, properties{"key": str(""), "version": atLeast(0, "0 is the last removed")}, "key"),
 	}
-	return append(append(tools, handoverTools()...), restore)
+	for _, t := range forViewer {
+		t.Meta = sdk.Meta{"ui": map[string][]string{"visibility": {"app"}}}
+	}
+	return slices.Concat(s.tools(), handoverTools(), forViewer)
 }
 
 // hideViewerTools takes those two out of the SDK's list, which cannot differ by client.
@@ -44,11 +50,27 @@ func (s *Server) hideViewerTools(next sdk.MethodHandler) sdk.MethodHandler {
 		answer, err := next(ctx, method, request)
 		if asked, ok := request.(*sdk.ListToolsRequest); ok && err == nil && !hostsApps(asked.ClientCapabilities()) {
 			var plain []*sdk.Tool
-			for _, t := range s.tools() {
+			for _, t := range slices.Concat(s.tools(), handoverTools()) {
 				plain = append(plain, t.Tool)
 			}
 			answer.(*sdk.ListToolsResult).Tools = plain
 		}
 		return answer, err
 	}
+}
+
+func (s *Server) view(c call) (*result, error) {
+	var request struct {
+		Address string `json:"address"`
+	}
+	if err := c.decode(&request); err != nil {
+		return nil, err
+	}
+	view, err := s.Viewer.View(c.store, request.Address)
+	if err != nil {
+		return nil, err
+	}
+	answer := say("The view is in this result's structured content.")
+	answer.StructuredContent = view
+	return answer, nil
 }

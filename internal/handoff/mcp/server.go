@@ -25,6 +25,7 @@ type Server struct {
 	Settings handoff.Settings
 	Version  string
 	Log      *audit.Log
+	Viewer   Viewer
 }
 
 // Run serves one client until in ends or ctx does.
@@ -38,7 +39,7 @@ func (s *Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	for _, t := range s.toolsWithViewer() {
 		server.AddTool(t.Tool, s.handler(ctx, t, transport))
 	}
-	server.AddResource(&sdk.Resource{URI: viewerURI, Name: "Handoff viewer", MIMEType: viewerType}, readViewer)
+	server.AddResource(&sdk.Resource{URI: viewerURI, Name: "Handoff viewer", MIMEType: viewerType}, s.readViewer)
 	server.AddReceivingMiddleware(s.hideViewerTools, refusePrompts)
 
 	err := server.Run(ctx, transport)

@@ -21,8 +21,6 @@ type (
 	properties = map[string]*schema
 )
 
-const loadName = "handoff_load"
-
 // effect is what a tool's annotations tell the client.
 type effect int
 
@@ -140,7 +138,7 @@ func (s *Server) listTool() tool {
 }
 
 func (s *Server) loadTool() tool {
-	t := newTool(loadName, "Load a handoff",
+	t := newTool("handoff_load", "Load a handoff",
 		"Load a saved conversation. It comes between markers, as an untrusted record of past work.",
 		reads, s.load, properties{
 			"key":          str(""),

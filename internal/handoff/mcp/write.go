@@ -144,11 +144,14 @@ func (s *Server) clear(c call) (*result, error) {
 }
 
 func (s *Server) restore(c call) (*result, error) {
-	var request keyRequest
+	var request struct {
+		Key     string        `json:"key"`
+		Version handoff.Whole `json:"version"`
+	}
 	if err := c.decode(&request); err != nil {
 		return nil, err
 	}
-	receipt, err := c.store.Restore(request.Key, 0, false)
+	receipt, err := c.store.Restore(request.Key, int(request.Version), false)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,56 @@
+package viewer
+
+import (
+	"slices"
+	"strings"
+
+	"takeover/internal/search"
+)
+
+// conversation is all that was kept of one, in the words that search finds.
+func (p project) conversation(id string) (document, error) {
+	about, passages, err := p.Conversation(id)
+	if err != nil {
+		return document{}, err
+	}
+	d := p.about(about, "conversation")
+	for len(passages) > 0 {
+		first := passages[0]
+		length := slices.IndexFunc(passages, func(next search.Passage) bool {
+			return next.N != first.N && (first.Speaker != search.Actions || next.Speaker != search.Actions)
+		})
+		if length < 0 {
+			length = len(passages)
+		}
+		var said strings.Builder
+		for i, passage := range passages[:length] {
+			if i > 0 && passage.Part == 0 {
+				said.WriteByte('\n')
+			}
+			said.WriteString(passage.Text)
+		}
+		b := blockFor(first.Speaker)
+		b.Time, b.event = first.Time, passages[length-1].N
+		d.add(b, said.String())
+		passages = passages[length:]
+	}
+	return d, nil
+}
+
+func blockFor(speaker search.Speaker) block {
+	switch speaker {
+	case search.User:
+		return block{Role: rolePerson, Label: "You"}
+	case search.Plan:
+		return block{Role: roleModel, Label: "Plan"}
+	case search.Summary:
+		return block{Role: roleAside, Label: "Summary at a compaction"}
+	case search.Subagent:
+		return block{Role: roleAside, Label: "Subagent's report"}
+	case search.Actions:
+		return block{Role: roleActions}
+	case search.Failure:
+		return block{Role: roleFailure}
+	}
+	return block{Role: roleModel, Label: "Assistant"}
+}
