@@ -118,7 +118,7 @@ func (w *Workspace) redraw(b *board, m thread.Member) error {
 	}
 	m.Revision = r.Revision
 	_, err = w.fileConversation(b, m, r, w.briefOptions(m, r), "", "")
-	return errors.Join(err, w.dropBrief(m.ID), w.unindex(m.ID))
+	return errors.Join(err, w.dropBrief(m.ID))
 }
 
 // ForgetRef removes an item from its thread's notes, given as ID:N.K, or erases

@@ -117,3 +117,14 @@ func (w *Workspace) unindex(ids ...string) error {
 	}
 	return errors.Join(index.Remove(ids...), index.Close())
 }
+
+// syncIndex drops from the index what has gone, as far as a hook has time to.
+func (w *Workspace) syncIndex() {
+	if !exists(w.path(indexName)) {
+		return
+	}
+	if index, err := search.Open(w.path(indexName)); err == nil {
+		_ = index.Sync(w.sources(), time.Now().Add(indexTime), nil) // the next search does the rest
+		_ = index.Close()
+	}
+}

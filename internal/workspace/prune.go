@@ -62,10 +62,17 @@ func (h *Home) prunable(after string) iter.Seq2[string, func()] {
 			if prefix+"~" <= after {
 				continue
 			}
+			removed, goesOn := false, true
 			for _, id := range w.conversationIDs() {
-				if prefix+id > after && !yield(prefix+id, func() { w.expire(id) }) {
-					return
+				if goesOn = prefix+id <= after || yield(prefix+id, func() { removed = w.expire(id) || removed }); !goesOn {
+					break
 				}
+			}
+			if removed {
+				w.syncIndex()
+			}
+			if !goesOn {
+				return
 			}
 		}
 		files, _ := os.ReadDir(h.Sessions.Dir)
@@ -89,7 +96,7 @@ func (w *Workspace) conversationIDs() []string {
 }
 
 // expire removes a conversation once its log is gone, its thread is not open, and it has been kept long enough.
-func (w *Workspace) expire(id string) {
+func (w *Workspace) expire(id string) (removed bool) {
 	m, _ := w.threads().Member(id)
 	header, hasRecord := w.records().ByShortID(id)
 	if !hasRecord {
@@ -102,13 +109,13 @@ func (w *Workspace) expire(id string) {
 	logs, days := agentNamed(header.Agent).Logs, w.Config.KeepDays
 	age := w.Now.Sub(latest(m.Ended, header.Ended))
 	if m.Written || age < time.Duration(min(days, 1))*day || exists(header.Log) {
-		return
+		return false
 	}
 	if chosen := logs.KeepDays(); chosen > 0 && chosen < shortRetention {
 		days = min(days, chosen)
 	}
 	if _, moved := logs.Locate(header.ID); moved || age < time.Duration(days)*day {
-		return
+		return false
 	}
 	_ = w.withBoard(func(b *board) error { // the next round tries again
 		if slices.ContainsFunc(b.Work, func(work thread.Work) bool { return work.Open() && slices.Contains(m.Threads, work.Thread) }) {
@@ -118,6 +125,8 @@ func (w *Workspace) expire(id string) {
 		if hasRecord {
 			_ = w.records().Remove(header.ID)
 		}
-		return errors.Join(w.threads().Remove(id), w.dropBrief(id), w.unindex(id))
+		removed = true
+		return errors.Join(w.threads().Remove(id), w.dropBrief(id))
 	})
+	return removed
 }
