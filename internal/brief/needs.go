@@ -227,11 +227,14 @@ func (d *dialogue) pin() {
 	}
 	room := liveRoom
 	for _, m := range slices.Backward(d.messages) {
+		if m.Kind != conversation.Reply {
+			continue
+		}
 		if room -= m.size(); room < 0 || !d.isLive(m) {
 			break
 		}
 		for _, q := range m.quotes {
-			q.pinned = q.pinned || m.Kind == conversation.Reply && q.isProse()
+			q.pinned = q.pinned || q.isProse()
 		}
 	}
 	if reply != nil {

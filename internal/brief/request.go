@@ -21,8 +21,10 @@ func statesWork(t turn) bool {
 
 // responds reports whether a prompt opens with a yes or a no.
 func responds(said string) bool {
-	first, _, _ := strings.Cut(said, " ")
-	return countLetters(first) > 1 && prose.Weigh(first) != prose.Request
+	for first := range prose.WordsSeq(said) {
+		return slices.Contains([]string{"yes", "yeah", "yep", "ok", "okay", "sure", "thanks", "no", "nope", "don", "but", "はい", "いい", "了解", "好的", "不是", "不要"}, first)
+	}
+	return false
 }
 
 func isOutput(s prose.Sentence) bool { return s.Kind != prose.Text && s.Kind != prose.Heading }
