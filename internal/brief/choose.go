@@ -57,7 +57,7 @@ func (d *dialogue) forFirst(ranked []*quote, room int) (wanted []*quote) {
 		case !q.message.byUser():
 		case !q.isProse():
 			return min(q.gain, answers[q.message.turn])
-		case isQuestion(q.Text): // it is of use beside its answer
+		case prose.IsQuestion(q.Text): // it is of use beside its answer
 			return answers[q.message.turn] + 0.1
 		case !prose.StatesRule(q.Text):
 			return (q.gain + answers[q.message.turn]) / 2

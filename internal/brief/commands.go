@@ -8,6 +8,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
+	"takeover/internal/prose"
 )
 
 const (
@@ -20,12 +21,12 @@ func (s *story) command(line string, length int) string {
 	where := ""
 	if folder, rest, found := cutFolder(line); found {
 		if below, inside := under(s.Root, folder); !inside || below != "" {
-			where = " in " + code(head(s.relative(folder), nameLength))
+			where = " in " + code(prose.Head(s.relative(folder), nameLength))
 		}
 		line = rest
 	}
 	line = strings.ReplaceAll(s.shortPaths(strings.TrimSpace(line)), "\\\n", " ")
-	return code(ends(inline(strings.ReplaceAll(line, "\n", " ⏎ ")), length)) + where
+	return code(ends(prose.Inline(strings.ReplaceAll(line, "\n", " ⏎ ")), length)) + where
 }
 
 // cutFolder takes a leading `cd FOLDER &&` off a command line.
@@ -52,7 +53,7 @@ func verdictOf(check *event) string {
 	return "passed"
 }
 
-func tallyOf(check *event) string { return titled(": ", head(inline(check.Output), 100)) }
+func tallyOf(check *event) string { return titled(": ", clipped(check.Output, 100)) }
 
 // checksIn leaves of a long command line only its checks.
 func (s *story) checksIn(line string, checks []conversation.Step) string {
@@ -105,9 +106,9 @@ func (s *story) commits() list {
 	for at := len(s.events) - 1; at >= 0 && len(l.items) < maxCommits; at-- {
 		switch e := &s.events[at]; {
 		case isLink(e) && len(links) < 2 && !s.isTold(at, e.Text):
-			links = append(links, "- Pull request: "+head(inline(e.Text), 120))
+			links = append(links, "- Pull request: "+clipped(e.Text, 120))
 		case isCommit(e) && at >= s.since:
-			l.items = append(l.items, fmt.Sprintf("- Committed%s%s: %s", titled(" ", head(inline(e.Name), 12)), s.inTurn(at), head(inline(e.Text), 90)))
+			l.items = append(l.items, fmt.Sprintf("- Committed%s%s: %s", titled(" ", clipped(e.Name, 12)), s.inTurn(at), clipped(e.Text, 90)))
 		}
 	}
 	pushed := s.last(func(e *event) bool {

@@ -136,22 +136,22 @@ func (d *dialogue) add(e *event, said string, at, turn int) {
 func (d *dialogue) tidy(q *quote) string {
 	s := q.Text
 	if q.message.byUser() && q.Kind == prose.Text {
-		s = withoutEmphasis(s)
+		s = prose.WithoutEmphasis(s)
 	} else if !q.message.byUser() {
 		if q.Kind != prose.Code {
-			s = withoutPlainCode(withoutEmphasis(withoutFileLinks(s)))
+			s = withoutPlainCode(prose.WithoutEmphasis(prose.WithoutFileLinks(s)))
 		}
 		s = d.shortPaths(s)
 	}
 	switch {
 	case q.Kind != prose.Code && q.Kind != prose.Noise:
-		return ends(inline(s), longestSentence)
+		return ends(prose.Inline(s), longestSentence)
 	case q.message.turn >= len(d.turns)-recentTurns:
-		return ends(inline(s), longestLine)
+		return ends(prose.Inline(s), longestLine)
 	case q.message.byUser() && !cuesOf(s[:min(len(s), longestLine)]).has(cueTrouble):
-		return head(inline(s), longestLine/3)
+		return clipped(s, longestLine/3)
 	}
-	return ends(inline(s), longestLine*2/3)
+	return ends(prose.Inline(s), longestLine*2/3)
 }
 
 // index finds the terms and cues of q. It returns words, for use again.

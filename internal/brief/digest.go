@@ -7,6 +7,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
+	"takeover/internal/prose"
 	"takeover/internal/text"
 )
 
@@ -116,7 +117,7 @@ func Outline(r *conversation.Record, o Options) Overview {
 	if request := s.request; s.Ending != conversation.Finished && request.prompt != nil {
 		overview.Next = gist(request.prompt.Text, highlightLength)
 	}
-	overview.Next = head(cmp.Or(s.nextTask(), overview.Next, failing, s.openQuestion()), highlightLength)
+	overview.Next = prose.Head(cmp.Or(s.nextTask(), overview.Next, failing, s.openQuestion()), highlightLength)
 	return overview
 }
 
@@ -140,7 +141,7 @@ func NextStep(body string) string {
 		}
 	}
 	step, _ = Clean(step)
-	return head(text.OneLine(step), highlightLength)
+	return prose.Head(text.OneLine(step), highlightLength)
 }
 
 // itemText returns a line without its list mark, box, priority or emphasis.
@@ -149,7 +150,7 @@ func itemText(line string) string {
 	if rest := strings.TrimLeft(line, "0123456789"); hasAnyPrefix(rest, ". ", ") ") {
 		line = rest[2:]
 	}
-	return strings.TrimLeft(withoutEmphasis(strings.TrimPrefix(line, "[ ]")), " 🔴🟡🟢🔵⏳")
+	return strings.TrimLeft(prose.WithoutEmphasis(strings.TrimPrefix(line, "[ ]")), " 🔴🟡🟢🔵⏳")
 }
 
 // HasOpenTasks reports whether the model's to-do list has anything left on it.

@@ -102,6 +102,16 @@ func TestSupplementHasOnlyWhatTheEntryLacks(t *testing.T) {
 	expect(t, Supplement(&c.Record, written, o).First, "went on after the handover was written, from turn 3", "> Also log each refusal.", "api/log.go", "!Redis", "!\n## ")
 }
 
+func TestAReplacedHandoverDoesNotReturnFromTheRecord(t *testing.T) {
+	for _, draft := range []string{
+		"# Session Handover - drop the old table",
+		"# 引き継ぎ\n\n## Session Summary\nGoal: migrate.\n\n## Next Session Priorities\n- 🔴 drop the old table",
+	} {
+		c := newTalk().user("Migrate the users.").user("/handover").reply(draft)
+		expect(t, c.both()+Supplement(&c.Record, handover.Entry{Body: "Keep it.", Created: c.now()}, Options{}).First, "Migrate the users.", "!old table")
+	}
+}
+
 func TestAfterCompactionGivesTheReasonsThatTheSummaryLacks(t *testing.T) {
 	const kept, lost = "A fixed window lets twice the limit through at its edge.", "I chose a token bucket because bursts after a deploy are normal."
 	c := cutShort().reply(kept + " " + lost).user("Go on with the handler, please.")

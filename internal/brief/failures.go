@@ -133,8 +133,8 @@ func (s *story) failed(f failure, errorLines int) string {
 		out += "; files were edited since, but it was not seen to pass"
 	}
 	for line := range strings.Lines(f.Output) {
-		if line = inline(s.shortPaths(line)); line != "" && errorLines > 0 {
-			out, errorLines = out+"\n  > "+head(line, 200), errorLines-1
+		if line = prose.Inline(s.shortPaths(line)); line != "" && errorLines > 0 {
+			out, errorLines = out+"\n  > "+prose.Head(line, 200), errorLines-1
 		}
 	}
 	return out

@@ -114,7 +114,7 @@ func fileLines(label string, files []file, bare bool) (out []string) {
 	var groups []*group
 	open := map[string]*group{}
 	for _, f := range files {
-		folder, name := path.Split(head(inline(f.path), lineLength))
+		folder, name := path.Split(clipped(f.path, lineLength))
 		if len(folder) > longestFolder {
 			folder = skipped + folder[len(folder)-longestFolder/2+strings.IndexByte(folder[len(folder)-longestFolder/2:], '/'):]
 		}

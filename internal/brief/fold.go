@@ -48,13 +48,13 @@ func foldLists(sentences []prose.Sentence) []prose.Sentence {
 	joint, indent := "", 0 // what puts the next item on the last of out, and how deep that item must be
 	for i, s := range sentences {
 		alone := i+1 == len(sentences) || sentences[i+1].Line != s.Line
-		isShort := s.Marker == "-" && s.Kind == prose.Text && alone && len(s.Text) <= shortItem && !leadsIn(s.Text)
+		isShort := s.Marker == "-" && s.Kind == prose.Text && alone && len(s.Text) <= shortItem && !prose.LeadsIn(s.Text)
 		if last := len(out) - 1; isShort && joint != "" && len(out[last].Text)+len(s.Text) <= longest && (joint == " " || s.Indent == indent) {
 			out[last].Text, joint, indent = strings.TrimSuffix(out[last].Text, ".")+joint+s.Text, "; ", s.Indent
 			continue
 		}
 		switch out, indent = append(out, s), s.Indent; {
-		case s.Kind == prose.Text && leadsIn(s.Text):
+		case s.Kind == prose.Text && prose.LeadsIn(s.Text):
 			joint = " "
 		case isShort:
 			joint = "; "

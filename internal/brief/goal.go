@@ -56,7 +56,7 @@ func writtenGoal(body string) string {
 			return gist(stated, goalLength)
 		}
 	}
-	return inline(handover.Title(body))
+	return prose.Inline(handover.Title(body))
 }
 
 // laterRequest returns the last request that was taken up with nothing else under way: no edit since a commit, and no task open.
@@ -66,7 +66,7 @@ func (s *story) laterRequest() (found *event) {
 	for _, t := range s.turns {
 		switch {
 		case underWay || tasksOpen || t.prompt == nil || !committed && s.clarifies(t):
-		case statesWork(t) && (committed || !responds(t.prompt.Text)):
+		case statesWork(t):
 			if request = t.prompt; committed && first == nil && !onlyAsks(request.Text) {
 				first = request
 			}
@@ -96,7 +96,7 @@ func (s *story) laterRequest() (found *event) {
 // clarifies reports whether a turn's prompt only answers what the model asked about the request before.
 func (s *story) clarifies(t turn) bool {
 	const short = 400
-	return t.start > 0 && isReply(&s.events[t.start-1]) && len(s.events[t.start-1].Text) < short && isQuestion(s.events[t.start-1].Text)
+	return t.start > 0 && isReply(&s.events[t.start-1]) && len(s.events[t.start-1].Text) < short && prose.IsQuestion(s.events[t.start-1].Text)
 }
 
 // openingRequest returns the first prompt, other than small talk and
@@ -137,19 +137,19 @@ func (s *story) title(g goal) string {
 		titles = nil
 	}
 	for _, title := range append(titles, g.text) {
-		if title = inline(title); title != "" && prose.Weigh(title) >= prose.Request {
-			return head(title, titleLength)
+		if title = prose.Inline(title); title != "" && prose.Weigh(title) >= prose.Request {
+			return prose.Head(title, titleLength)
 		}
 	}
 	if i := s.last(isEdit); i >= 0 {
-		return head("Work on "+inline(s.relative(s.events[i].Path)), titleLength)
+		return prose.Head("Work on "+prose.Inline(s.relative(s.events[i].Path)), titleLength)
 	}
-	return head("Work in "+cmp.Or(inline(s.Root[strings.LastIndexByte(s.Root, '/')+1:]), "this folder"), titleLength)
+	return prose.Head("Work in "+cmp.Or(prose.Inline(s.Root[strings.LastIndexByte(s.Root, '/')+1:]), "this folder"), titleLength)
 }
 
 // omit leaves out an opening prompt that the goal has just quoted in full.
 func (d *dialogue) omit(g goal) {
-	if len(d.messages) > 0 && d.messages[0].event == g.prompt && g.text == inline(g.prompt.Text) {
+	if len(d.messages) > 0 && d.messages[0].event == g.prompt && g.text == prose.Inline(g.prompt.Text) {
 		d.messages, d.quotes = d.messages[1:], d.quotes[len(d.messages[0].quotes):]
 	}
 }

@@ -28,7 +28,7 @@ func (d *dialogue) render(p part) string {
 			number = "[" + strconv.Itoa(m.turn+1) + "] "
 		}
 		switch {
-		case m.event == latest && p == firstPart && m.label == "User":
+		case m.event == latest && p == firstPart && m.at >= d.since && m.label == "User":
 			out.WriteString("\n\n" + latestHeading + "\n> ")
 			m.render(&out, p)
 			continue // the next speaker bears the turn's number

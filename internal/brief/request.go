@@ -46,7 +46,7 @@ func (s *story) isSmallTalk(t turn) bool {
 	if t.end-t.start != 2 || !isReply(reply) || t.weight == prose.Constraint || text.Units(t.prompt.Text) > shortPrompt || text.Units(reply.Text) > shortReply {
 		return false
 	}
-	return !isQuestion(reply.Text) || containsAny(strings.ToLower(reply.Text), "can i help", "to work on", "can i do for", "like to do", "手伝", "何をしま", "帮")
+	return !prose.IsQuestion(reply.Text) || containsAny(strings.ToLower(reply.Text), "can i help", "to work on", "can i do for", "like to do", "手伝", "何をしま", "帮")
 }
 
 // gist returns the sentences of a prompt that say what it asks, without what was pasted, in about room units.
@@ -58,24 +58,24 @@ func gist(prompt string, room int) string {
 	}
 	all := prose.Sentences(prompt)
 	if len(all) == 0 {
-		return head(inline(prompt), room)
+		return clipped(prompt, room)
 	}
-	if whole := inline(prompt); text.Units(whole) <= room && !slices.ContainsFunc(all, isOutput) {
+	if whole := prose.Inline(prompt); text.Units(whole) <= room && !slices.ContainsFunc(all, isOutput) {
 		return strings.TrimLeft(whole, "# ")
 	}
 	typed := slices.DeleteFunc(slices.Clone(all), isOutput)
 	if len(typed) == 0 {
 		failure := slices.IndexFunc(all, func(s prose.Sentence) bool { return cuesOf(s.Text).has(cueTrouble) })
-		return ends(inline(all[max(failure, 0)].Text), room)
+		return ends(prose.Inline(all[max(failure, 0)].Text), room)
 	}
 	// A request stands before what was pasted, or after it.
-	out, closing := head(inline(typed[0].Text), room), ""
-	if last := inline(typed[len(typed)-1].Text); len(typed) > 1 && isQuestion(last) && text.Units(out+last) < room {
+	out, closing := clipped(typed[0].Text, room), ""
+	if last := prose.Inline(typed[len(typed)-1].Text); len(typed) > 1 && prose.IsQuestion(last) && text.Units(out+last) < room {
 		typed, closing = typed[:len(typed)-1], " "+last
 	}
 	for _, s := range typed[1:] {
-		next := out + " " + inline(s.Text)
-		if size := text.Units(next + closing); size > 2*room || size > room && !leadsIn(out) {
+		next := out + " " + prose.Inline(s.Text)
+		if size := text.Units(next + closing); size > 2*room || size > room && !prose.LeadsIn(out) {
 			return out + " " + skipped + closing
 		}
 		out = next

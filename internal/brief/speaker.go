@@ -6,6 +6,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
+	"takeover/internal/prose"
 )
 
 // labelOf names the speaker of an event, or returns "" if it is not part of the dialogue.
@@ -28,7 +29,7 @@ func labelOf(e *event) string {
 	case conversation.Summary:
 		return "Compaction summary"
 	case conversation.Report:
-		return strings.TrimSuffix("Subagent ("+head(inline(e.Name), 50)+")", " ()")
+		return strings.TrimSuffix("Subagent ("+clipped(e.Name, 50)+")", " ()")
 	case writtenKind:
 		return "Earlier handover"
 	}
@@ -38,20 +39,23 @@ func labelOf(e *event) string {
 const modelLabel = "Model"
 
 func holdsHandover(reply string) bool {
-	if !containsAny(reply, "Handover", "HANDOVER", "handover") {
+	if strings.HasPrefix(reply, handover.Heading) || strings.Contains(reply, "\n"+handover.Heading) {
+		return true
+	}
+	if !containsAny(reply, handover.Sections[:]...) {
 		return false
 	}
-	_, found := handover.FromReply(reply, false)
+	_, found := handover.FromReply(reply, true)
 	return found
 }
 
 func userLabel(e *event) string {
-	question := head(inline(e.Question), 200)
+	question := clipped(e.Question, 200)
 	switch e.Via {
 	case conversation.Answer:
 		return "User (asked “" + cmp.Or(question, "a question") + "”)"
 	case conversation.Objection:
-		return "User (refusing " + cmp.Or(head(question, 80), "a step") + ")"
+		return "User (refusing " + cmp.Or(prose.Head(question, 80), "a step") + ")"
 	case conversation.Unsent:
 		return "User (never reached the model)"
 	case conversation.Channel:

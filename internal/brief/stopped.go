@@ -19,7 +19,7 @@ const (
 
 // stopped says how the conversation stopped, unless it simply finished.
 func (s *story) stopped() string {
-	reason, how := strings.TrimSuffix(head(inline(s.Stopped), 240), "."), ""
+	reason, how := strings.TrimSuffix(clipped(s.Stopped, 240), "."), ""
 	switch s.Ending {
 	case conversation.MidTurn:
 		how = "The log ends in the middle of a turn, so the latest request is unfinished."
@@ -28,7 +28,7 @@ func (s *story) stopped() string {
 			reason = "An API failure cut the last turn short"
 		}
 		if i := s.last(func(e *event) bool { return e.Kind == conversation.Stop }); i >= 0 && !strings.Contains(s.Stopped, s.events[i].Text) {
-			how = head(inline(s.events[i].Text), 200)
+			how = clipped(s.events[i].Text, 200)
 		}
 	case conversation.Interrupted:
 		how = "The user interrupted the last turn."
@@ -97,11 +97,11 @@ func (s *story) step(e *event, length int) string {
 		return "Run " + s.command(noiseless(e.Text), length)
 	case conversation.Edit:
 		verb := map[conversation.Change]string{conversation.Created: "Create ", conversation.Deleted: "Delete "}[e.Change]
-		return cmp.Or(verb, "Edit ") + code(head(s.relative(e.Path), 200))
+		return cmp.Or(verb, "Edit ") + code(prose.Head(s.relative(e.Path), 200))
 	case conversation.View:
-		return "Read " + code(head(s.relative(e.Path), 200))
+		return "Read " + code(prose.Head(s.relative(e.Path), 200))
 	}
-	return strings.TrimSuffix(head(inline(e.Name), nameLength)+": "+head(inline(s.shortPaths(e.Text)), length), ": ")
+	return strings.TrimSuffix(clipped(e.Name, nameLength)+": "+clipped(s.shortPaths(e.Text), length), ": ")
 }
 
 func outcomeOf(e *event) string {
@@ -147,9 +147,9 @@ func (s *story) jobs() list {
 		switch e := &s.events[i]; {
 		case e.Outcome != conversation.Pending:
 		case e.Kind == conversation.Schedule:
-			l.items = append(l.items, "- A scheduled job was still active: "+head(inline(e.Name+" "+e.Text), 160))
+			l.items = append(l.items, "- A scheduled job was still active: "+clipped(e.Name+" "+e.Text, 160))
 		case e.Kind == conversation.Report && i >= s.turnStart(recentTurns):
-			l.items = append(l.items, "- A subagent had not reported back: "+head(inline(cmp.Or(e.Name, e.Text)), 120))
+			l.items = append(l.items, "- A subagent had not reported back: "+clipped(cmp.Or(e.Name, e.Text), 120))
 		}
 	}
 	return l
@@ -158,11 +158,11 @@ func (s *story) jobs() list {
 // openQuestion returns the question that the last reply ends with, if nothing followed it.
 func (s *story) openQuestion() string {
 	i := s.last(func(e *event) bool { return isReply(e) || e.Kind == conversation.Prompt })
-	if i < 0 || s.Ending != conversation.Finished || !isReply(&s.events[i]) || !isQuestion(s.events[i].Text) {
+	if i < 0 || s.Ending != conversation.Finished || !isReply(&s.events[i]) || !prose.IsQuestion(s.events[i].Text) {
 		return ""
 	}
 	for _, last := range tail(prose.Sentences(s.events[i].Text), 1) {
-		return inline(withoutEmphasis(last.Text))
+		return prose.Inline(prose.WithoutEmphasis(last.Text))
 	}
 	return ""
 }
@@ -179,7 +179,7 @@ func (s *story) priorities() list {
 		l.items = append(l.items, "- The user has not answered the last reply's question.")
 	}
 	if next := s.nextTask(); next != "" {
-		l.items = append(l.items, "- Next task: "+head(next, 120))
+		l.items = append(l.items, "- Next task: "+prose.Head(next, 120))
 	}
 	return l
 }

@@ -38,11 +38,11 @@ func newStory(r *conversation.Record, o Options) *story {
 	s := &story{Options: o, Header: r.Header, events: r.Events}
 	s.Root = rootFor(o.Root, r.Folder)
 	if len(o.Earlier) > 0 {
-		var earlier []event
-		for _, e := range o.Earlier {
-			earlier = append(earlier, e.Events...)
+		s.events = nil
+		for _, earlier := range o.Earlier {
+			s.events = append(s.events, earlier.Events...)
 		}
-		s.own, s.events = len(earlier), append(earlier, r.Events...)
+		s.own, s.events = len(s.events), append(s.events, r.Events...)
 	}
 	s.turns = []turn{{}}
 	for i := range s.events {

@@ -42,18 +42,18 @@ func (s *story) tasks() list {
 	tasks, at := s.taskList()
 	var done []string
 	for _, task := range tasks {
-		subject := inline(task.Subject)
+		subject := prose.Inline(task.Subject)
 		switch {
 		case task.Open() && !s.isTold(at, task.Subject):
 			if task.Status == conversation.TaskInProgress {
 				subject += " (in progress)"
 			}
-			if detail := inline(task.Detail); len(l.items) < detailed && detail != "" && task.Detail != task.Subject {
-				subject += ": " + head(s.shortPaths(detail), 200)
+			if detail := prose.Inline(task.Detail); len(l.items) < detailed && detail != "" && task.Detail != task.Subject {
+				subject += ": " + prose.Head(s.shortPaths(detail), 200)
 			}
 			l.items = append(l.items, "- ⏳ "+subject)
 		case task.Status == conversation.TaskCompleted && at >= s.since:
-			done = append(done, head(subject, 70))
+			done = append(done, prose.Head(subject, 70))
 		}
 	}
 	old := s.tasksAreOld(at)
@@ -64,7 +64,7 @@ func (s *story) tasks() list {
 		l.items = append(l.items, "- ✅ "+strings.Join(tail(done, 6), "; "))
 	}
 	if i := s.last(func(e *event) bool { return e.Kind == conversation.Plan }); i >= s.since && s.events[i].Path != "" && s.events[i].Outcome != conversation.Refused {
-		l.items = append(l.items, "- The whole plan is in "+code(head(s.relative(s.events[i].Path), 200)))
+		l.items = append(l.items, "- The whole plan is in "+code(prose.Head(s.relative(s.events[i].Path), 200)))
 	}
 	return l
 }
@@ -74,7 +74,7 @@ func (s *story) nextTask() string {
 	tasks, at := s.taskList()
 	for _, status := range []string{conversation.TaskInProgress, conversation.TaskPending} {
 		if i := slices.IndexFunc(tasks, func(t conversation.Task) bool { return t.Status == status }); i >= 0 && !s.tasksAreOld(at) {
-			return inline(tasks[i].Subject)
+			return prose.Inline(tasks[i].Subject)
 		}
 	}
 	return ""

@@ -152,18 +152,18 @@ func (d *dialogue) saidWorth(q *quote) float64 {
 			worth += amount
 		}
 	}
-	narrates := m.Kind == conversation.Reply && (q.cues.has(cueIntent) || !m.Final && leadsIn(q.Text) && q.index == len(m.quotes)-1)
+	narrates := m.Kind == conversation.Reply && (q.cues.has(cueIntent) || !m.Final && prose.LeadsIn(q.Text) && q.index == len(m.quotes)-1)
 	add(narrates, -0.4)
 	add(narrates && !q.cues.has(telling) && !d.isLive(m), -1.8)
 	add(narrates && q.cues&^openingCues == 0 && q.size < 80 && !d.isLive(m), -3)
 	add(q.offset < 120 && !narrates, 0.2)
 	add(m.Final && q.Line == m.quotes[len(m.quotes)-1].Line, 0.1)
 	add(m.Final && q.offset < 250, 0.65)
-	add(isQuestion(q.Text), 0.4)
+	add(prose.IsQuestion(q.Text), 0.4)
 	add(m.turn == 0, 0.25)
 	add(!m.Final && q.index == len(m.quotes)-1 && !q.cues.has(cueReason), -0.3)
 	worth += 0.4 * math.Log(float64(min(max(m.size(), 100), 2500))/800) // a long message has something to say
-	add(leadsIn(q.Text), -0.3)
+	add(prose.LeadsIn(q.Text), -0.3)
 	add(!m.Final && m.Kind == conversation.Reply && !d.isLive(m) && q.cues.has(cueChore), -0.4)
 	add(q.beginsLine() && q.Marker == "", 0.2)
 	add(q.Marker == "-", -0.25)

@@ -44,7 +44,7 @@ func (l *logReader) call(r *conversation.Recorder, item payload) {
 		c = scriptCall(r, script)
 	case "wait", "wait_agent", "close_agent":
 	default:
-		c.Kind, c.Name, c.Text = conversation.Tool, tool, cmp.Or(args.Get("query").Str, args.Get("path").Str)
+		c.Kind, c.Name, c.Text = conversation.Tool, tool, cmp.Or(args.Get("query").Str, args.Get("path").Str, logtext.FirstLine(args.Get("message").Str))
 	}
 	c.Tool, l.Patching = tool, c.Kind == conversation.Edit
 	r.Begin(id, c)
