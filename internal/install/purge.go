@@ -17,7 +17,7 @@ import (
 func statePatterns() []string {
 	return []string{
 		"archive", "audit", "backups", "compactions.json", "failures", "hooks.jsonl", "hooks.jsonl.[0-9]", "launches", "pruned",
-		"pruning.json", "repos", "*-search.db*", "serve", "sessions", "slack", "store", "unreadable", "worktrees",
+		"pruning.json", "repos", "serve", "sessions", "slack", "store", "unreadable", "worktrees",
 	}
 }
 

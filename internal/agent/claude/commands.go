@@ -11,9 +11,9 @@ import (
 // fullName is what a command is called when the user has one of its short name. The plugin's have the same form.
 func fullName(c templates.Command) string { return install.Name + ":" + c.Name }
 
-// CommandIsOurs reports whether /name runs takeover's command in a session
+// commandIsOurs reports whether /name runs takeover's command in a session
 // started in projectDir. If no file has that name, only the plugin can answer to it.
-func CommandIsOurs(projectDir, name string) bool {
+func commandIsOurs(projectDir, name string) bool {
 	files := commandFiles(projectDir, name)
 	return len(files) == 0 || install.HasMarker(files[0])
 }

@@ -65,7 +65,7 @@ func (hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 	}
 	launch := how.Env("CLAUDE_PROJECT_DIR")
 	folder := cmp.Or(launch, in.Cwd, ".")
-	if in.isFromAnotherClient(how.Env) || how.Plugin && HooksInSettings(folder, in.Event) {
+	if in.isFromAnotherClient(how.Env) || how.Plugin && hooksInSettings(folder, in.Event) {
 		return agent.Call{Ignore: true}, nil
 	}
 	call := agent.Call{
@@ -81,7 +81,7 @@ func (hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 		return call, err
 	}
 	call.Event = in.event()
-	if command, name, argument := agent.TypedCommand(in.Prompt, "/"); command != "" && CommandIsOurs(folder, name) {
+	if command, name, argument := agent.TypedCommand(in.Prompt, "/"); command != "" && commandIsOurs(folder, name) {
 		call.Command, call.Argument = command, argument
 	}
 	if in.Event == permissionRequest {

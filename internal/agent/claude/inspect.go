@@ -84,12 +84,12 @@ func (i *inspector) checkCommands() {
 	var names []string
 	for _, command := range templates.Commands() {
 		name, own := command.Name, ""
-		if !CommandIsOurs(i.dir, name) {
+		if !commandIsOurs(i.dir, name) {
 			name, own = fullName(command), commandFiles(i.dir, name)[0]
 		}
 		files := commandFiles(i.dir, name)
 		switch {
-		case !CommandIsOurs(i.dir, name):
+		case !commandIsOurs(i.dir, name):
 			i.Add(check, install.Problem, "rename one of the two, then "+i.Repair, "%s and %s both hide our command", own, files[0])
 		case len(files) == 0 && i.plugin == "" && own != "":
 			i.Add(check, install.Problem, i.installBeside(command)+", which adds ours as /"+name, "%s hides our /%s", own, command.Name)

@@ -8,9 +8,9 @@ import (
 	"takeover/internal/install/jsonedit"
 )
 
-// HooksInSettings reports whether a session started in projectDir runs takeover
+// hooksInSettings reports whether a session started in projectDir runs takeover
 // for event through its settings. If so, the plugin's hook must step aside.
-func HooksInSettings(projectDir, event string) bool {
+func hooksInSettings(projectDir, event string) bool {
 	for _, path := range settingsFiles(projectDir) {
 		for _, found := range install.OurHooks(install.Peek(path), event) {
 			if install.CanRun(found.Program()) && found.MatchesAll() {
@@ -23,7 +23,7 @@ func HooksInSettings(projectDir, event string) bool {
 
 // hooksActive reports whether a session started in projectDir runs takeover's hooks, from its settings or the plugin.
 func hooksActive(projectDir string) bool {
-	return hooksDisabledBy(projectDir) == "" && (HooksInSettings(projectDir, sessionStart) || enabledPlugin(projectDir) != "")
+	return hooksDisabledBy(projectDir) == "" && (hooksInSettings(projectDir, sessionStart) || enabledPlugin(projectDir) != "")
 }
 
 func hasOriginalHook(settings jsonedit.Node) bool {

@@ -176,9 +176,9 @@ func TestUsersOwnCommandIsLeftAlone(t *testing.T) {
 		w.Write(w.Home+own, "mine")
 		w.Contains(w.Install(install.Options{}), "Ours is /takeover:handover")
 		w.Equal(w.Read(w.Home+"/.claude/commands/takeover/handover.md"), templates.Handover)
-		w.Equal(CommandIsOurs(w.Project, "handover"), false)
-		w.Equal(CommandIsOurs(w.Project, "takeover:handover"), true)
-		w.Equal(CommandIsOurs(w.Project, "takeover"), true)
+		w.Equal(commandIsOurs(w.Project, "handover"), false)
+		w.Equal(commandIsOurs(w.Project, "takeover:handover"), true)
+		w.Equal(commandIsOurs(w.Project, "takeover"), true)
 		w.Uninstall(install.Options{})
 		w.Equal(w.Read(w.Home+own), "mine")
 		w.Equal(install.Exists(w.Home+"/.claude/commands/takeover"), false)
@@ -188,11 +188,11 @@ func TestUsersOwnCommandIsLeftAlone(t *testing.T) {
 func TestCommandPrecedence(t *testing.T) {
 	w := newWorld(t)
 	w.Write(w.Project+"/.claude/commands/handover.md", "the project's")
-	w.Equal(CommandIsOurs(w.Project+"/sub", "handover"), false)
+	w.Equal(commandIsOurs(w.Project+"/sub", "handover"), false)
 	w.Install(install.Options{})
-	w.Equal(CommandIsOurs(w.Project, "handover"), true)
+	w.Equal(commandIsOurs(w.Project, "handover"), true)
 	w.Write(w.Project+"/.claude/skills/handover/SKILL.md", "the project's")
-	w.Equal(CommandIsOurs(w.Project, "handover"), false)
+	w.Equal(commandIsOurs(w.Project, "handover"), false)
 }
 
 func TestOriginalHookIsPointedOutAndKept(t *testing.T) {
@@ -214,10 +214,10 @@ func TestProjectInstallGoesToTheMainCheckout(t *testing.T) {
 	w.Contains(w.Read(w.Project+"/.git/info/exclude"), "/.claude/settings.local.json\n")
 	w.Equal(install.Exists(w.settings), false)
 	for dir, want := range map[string]bool{w.Project: true, worktree: true, w.Home + "/bin": false} {
-		w.Equal(HooksInSettings(dir, "Stop"), want)
+		w.Equal(hooksInSettings(dir, "Stop"), want)
 		w.Equal(serverInSettings(dir), want)
 	}
-	w.Equal(HooksInSettings(w.Project, "PreToolUse"), false)
+	w.Equal(hooksInSettings(w.Project, "PreToolUse"), false)
 	w.Contains(w.Uninstall(install.Options{}), "still set up in "+w.Project)
 	w.Uninstall(install.Options{ProjectDir: w.Project})
 	w.Equal(install.Exists(w.Project+"/.claude"), false)
@@ -276,7 +276,7 @@ func TestPluginCarriesOnWhenTheInstalledBinaryIsGone(t *testing.T) {
 	w := newWorld(t)
 	w.Install(install.Options{})
 	w.MoveProgram("elsewhere")
-	w.Equal(HooksInSettings(w.Project, "Stop"), false)
+	w.Equal(hooksInSettings(w.Project, "Stop"), false)
 	w.Equal(serverInSettings(w.Project), false)
 }
 
