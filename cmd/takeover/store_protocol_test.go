@@ -82,7 +82,7 @@ func TestTheViewerGetsMessagesAndNoSilentRestore(t *testing.T) {
 	testhome.Set(t)
 	storeRun(t, "## User\nShow it\n## AI\n```\nuser: postgres\n```", "save", "a")
 	m, server := startMCP(t).initialize("any"), startServe(t, nil, "--no-auth")
-	wantAll(t, m.tool("view", `{"address":"handoff/a"}`).Get("structuredContent.blocks.#.label").Raw, `["Summary","User","AI"]`)
+	wantAll(t, m.tool("view", `{"address":"handoff/a"}`).Get("structuredContent.blocks.#.label").Raw, `["User","AI"]`)
 
 	m.succeed("clear", `{"key":"a"}`)
 	storeRun(t, "newer", "save", "a")

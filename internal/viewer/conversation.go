@@ -14,6 +14,7 @@ func (p project) conversation(id string) (document, error) {
 		return document{}, err
 	}
 	d := p.about(about, "conversation")
+	var lastSpoke search.Speaker
 	for len(passages) > 0 {
 		first := passages[0]
 		length := slices.IndexFunc(passages, func(next search.Passage) bool {
@@ -31,6 +32,9 @@ func (p project) conversation(id string) (document, error) {
 		}
 		b := blockFor(first.Speaker)
 		b.Time, b.event = first.Time, passages[length-1].N
+		if b.Role == rolePerson || b.Role == roleModel {
+			b.Continues, lastSpoke = first.Speaker == search.Assistant && lastSpoke == search.Assistant, first.Speaker
+		}
 		d.add(b, said.String())
 		passages = passages[length:]
 	}

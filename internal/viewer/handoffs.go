@@ -60,13 +60,13 @@ func handoffRow(info handoff.Info) row {
 
 func aboutHandoff(kind string, info handoff.Info) document {
 	d := document{
-		Kind: kind, Title: info.Title, Key: info.Key, Time: info.CreatedAt.Time(), State: handoffRow(info).State, NextHTML: render(info.NextAction),
+		Kind: kind, Title: info.Title, Key: info.Key, Time: info.CreatedAt.Time(), State: handoffRow(info).State,
+		NextHTML: render(info.NextAction), SummaryHTML: render(info.Summary),
 		Facts: facts(info.Key, info.Origin(), handoff.FormatBytes(info.ConversationBytes)),
 	}
 	for _, tag := range info.Tags {
 		d.Tags = append(d.Tags, tagLink(tag, nil))
 	}
-	d.add(block{Role: roleText, Label: "Summary"}, info.Summary)
 	return d
 }
 

@@ -51,9 +51,10 @@ type document struct {
 	// Copy comes with the rest, so that what is copied is what was shown.
 	Copy string `json:"copy,omitempty"`
 
-	Key      string    `json:"key,omitempty"`     // of a handoff
-	Version  int       `json:"version,omitempty"` // of one in the trash
-	Comments []comment `json:"comments,omitempty"`
+	SummaryHTML string    `json:"summary_html,omitempty"`
+	Key         string    `json:"key,omitempty"`     // of a handoff
+	Version     int       `json:"version,omitempty"` // of one in the trash
+	Comments    []comment `json:"comments,omitempty"`
 }
 
 // role says how a block is set.

@@ -62,9 +62,10 @@ async function restore(key, version = 0, replace = false) {
   return go({ list: pathOf(here.list) === "trash" ? "handoffs" : here.list, show: "handoff/" + key }, { replace: pathOf(here.list) !== "trash" });
 }
 
+// A click on a comment gives it the focus, so that the delete key does not reach the handoff.
 function commentsOf(doc) {
-  return doc.key && !doc.version && el("section", { className: "comments" }, el("h2", { className: "label" }, "Comments"),
-    (doc.comments ?? []).map((comment) => el("div", { className: "comment" },
+  return doc.key && !doc.version && el("section", { className: "comments", tabIndex: -1 }, el("h2", { className: "label" }, "Comments"),
+    (doc.comments ?? []).map((comment) => el("div", { id: "comment-" + comment.id, className: "comment", tabIndex: -1 },
       el("div", { className: "line" }, el("strong", {}, comment.author), quiet(time(comment.created_at)),
         button("Delete", { id: "delete-" + comment.id, className: "small", ariaLabel: "Delete this comment" }, () => deleteComment(doc.key, comment))),
       prose(comment.html))),

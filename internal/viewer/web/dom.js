@@ -9,6 +9,7 @@ function el(tag, properties, ...children) {
 }
 
 const prose = (html) => el("div", { className: "prose", dir: "auto", innerHTML: html ?? "" });
+const withCode = (line) => line.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? el("code", {}, piece) : piece));
 const quiet = (...children) => el("span", { className: "quiet" }, ...children);
 const badge = (state) => state && el("span", { className: "badge " + state }, state);
 

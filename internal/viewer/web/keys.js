@@ -52,6 +52,7 @@ function actionFor({ key, target, repeat }) {
   if (key === "Escape") return () => stepBack(target);
   if (target === $("search")) return { ArrowDown: toResults, Enter: toResults }[key];
   if (target.matches("input, textarea")) return undefined;
+  if (key === "Backspace" && target.matches(".row") && $("search").value) return () => $("search").focus(); // meant for the query
   if (key === "Enter") return target.matches(".row") && target.dataset.show && (() => read(target));
   const up = () => move(-1), down = () => move(1);
   if (key.startsWith("Arrow")) return !$("reader").contains(target) && { ArrowUp: up, ArrowDown: down }[key];

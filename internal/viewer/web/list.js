@@ -26,9 +26,9 @@ function drawList(list) {
 
 function rowOf(row, className) {
   const node = anchor(row, { id: `${className}-${row.show ?? row.list}`, className },
-    el("span", { className: "heading" }, highlight(el("strong", {}, row.label), row.marks), time(row.time, true)),
-    row.next && el("span", { className: "excerpt" }, "→ " + row.next),
-    row.excerpt && highlight(el("span", { className: "excerpt" }, row.excerpt), row.marks),
+    el("span", { className: "heading" }, highlight(el("strong", {}, withCode(row.label)), row.marks), time(row.time, true)),
+    row.next && el("span", { className: "excerpt" }, "→ ", withCode(row.next)),
+    row.excerpt && highlight(el("span", { className: "excerpt" }, withCode(row.excerpt)), row.marks),
     el("span", { className: "facts" }, badge(row.state),
       row.critical && el("span", { className: "badge critical" }, row.critical + " critical"), quiet(row.facts?.join(" · "))));
   node.dataset.show = row.show ?? "";

@@ -6,7 +6,7 @@ function drawDocument(doc) {
   const blocks = (doc.blocks ?? []).map(blockOf);
   fill("reader", backLink(), el("article", {},
     el("p", { className: "kind" }, doc.kind, badge(doc.state)),
-    el("h1", { dir: "auto" }, doc.title),
+    el("h1", { dir: "auto" }, withCode(doc.title)),
     el("p", { className: "quiet" }, [...doc.facts ?? [], time(doc.time)?.textContent].filter(Boolean).join(" · ")),
     el("div", { className: "line tools" },
       doc.copy && button(backend.useLabel, { id: "use", className: "primary" }, use), handoffTools(doc),
@@ -14,7 +14,9 @@ function drawDocument(doc) {
     doc.warning && el("p", { className: "warning" }, doc.warning),
     first && doc.next_html && el("section", { className: "next" }, el("h2", { className: "label" }, "Next step"), prose(doc.next_html)),
     first && doc.members && el("section", { className: "members" }, el("h2", { className: "label" }, "In this thread"), doc.members.map((row) => rowOf(row, "member"))),
-    pager(doc, "top"), blocks, pager(doc, "bottom"), commentsOf(doc)));
+    first && doc.summary_html && el("section", { className: "summary" }, el("h2", { className: "label" }, "Summary"), prose(doc.summary_html)),
+    first && commentsOf(doc),
+    pager(doc, "top"), blocks, pager(doc, "bottom")));
   for (const id of unfolded) if ($(id)) $(id).open = true;
   for (const node of $("reader").querySelectorAll(".prose, .log")) highlight(node, queryOf(here.show).getAll("mark"));
 }

@@ -18,7 +18,7 @@ exports.deleting = async (user) => {
   await user.slowDoubleClick(".comment button", () => comments(3));
   assert.match(stored("third"), /Remark two/);
   for (const [key, left] of [["Delete", 2], ["Backspace", 1]]) {
-    await page.focus(".comment button");
+    await (key === "Delete" ? page.focus(".comment button") : page.click(".comment .prose"));
     await keyboard.press(key);
     await comments(left);
     await user.settled();

@@ -148,6 +148,8 @@ exports.keyboard = async (user) => {
   await user.focuses("#search");
   await keyboard.press("Tab");
   await user.focuses(".row");
+  await keyboard.press("Backspace");
+  await user.focuses("#search");
   await keyboard.press("Escape");
   await user.lists("newer login-bug billing markup");
   await user.until(() => document.getElementById("search").value === "");
