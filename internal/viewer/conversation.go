@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,11 +10,16 @@ import (
 
 // conversation is all that was kept of one, in the words that search finds.
 func (p project) conversation(id string) (document, error) {
-	about, passages, err := p.Conversation(id)
+	item, err := p.described(id)
 	if err != nil {
 		return document{}, err
 	}
-	d := p.about(about, "conversation")
+	passages, err := p.Passages(item)
+	if err != nil {
+		return document{}, err
+	}
+	d := p.about(item, "conversation")
+	shortPaths := strings.NewReplacer("edit "+item.Root+string(filepath.Separator), "edit ")
 	var lastSpoke search.Speaker
 	for len(passages) > 0 {
 		first := passages[0]
@@ -27,6 +33,9 @@ func (p project) conversation(id string) (document, error) {
 		for i, passage := range passages[:length] {
 			if i > 0 && passage.Part == 0 {
 				said.WriteByte('\n')
+			}
+			if passage.Speaker == search.Actions {
+				passage.Text = shortPaths.Replace(passage.Text)
 			}
 			said.WriteString(passage.Text)
 		}

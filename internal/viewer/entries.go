@@ -7,6 +7,7 @@ import (
 
 	"takeover/internal/brief"
 	"takeover/internal/handover"
+	"takeover/internal/search"
 	"takeover/internal/workspace"
 )
 
@@ -33,6 +34,9 @@ func (p project) thread(id string) (document, error) {
 		d.Members = append(d.Members, row{link: link{Label: fmt.Sprintf("All %d", len(page.Members)), List: p.address("projects", page.ID)}})
 	}
 	d.add(block{Role: roleText, Label: "Notes"}, page.Notes)
+	for _, note := range page.Items {
+		d.Sources = append(d.Sources, p.sourceOf(note.Ref))
+	}
 	item, err := p.described(latest.ID)
 	if err != nil {
 		d.Warning = err.Error()
@@ -44,14 +48,22 @@ func (p project) thread(id string) (document, error) {
 	return d, nil
 }
 
+// sourceOf leads from a note to where it was said.
+func (p project) sourceOf(reference string) link {
+	ref, _ := search.ParseRef(reference)
+	if p.HasRecord(ref.ID) {
+		return link{Label: reference, Show: fmt.Sprint(p.address("conversation", ref.ID), "?event=", ref.N)}
+	}
+	return link{Label: reference, Show: p.address("entry", ref.ID)}
+}
+
 // entry is a handover, or the brief of a conversation.
 func (p project) entry(id string) (document, error) {
 	item, err := p.described(id)
 	if err != nil {
 		return document{}, err
 	}
-	d := p.about(item.Row(), "entry")
-	d.Copy = item.Whole(p.Now)
+	d := p.about(item, "entry")
 	d.addBrief(item, "")
 	return d, nil
 }
@@ -66,8 +78,11 @@ func (p project) described(id string) (workspace.Item, error) {
 }
 
 // about is the head of an entry or a conversation, with a tab for each way to read it.
-func (p project) about(r workspace.Row, current string) document {
-	d := document{Kind: kindName(r.Kind), Title: cmp.Or(r.Title, r.ID), Facts: facts(p.Name(), r.Branch, r.Agent, r.ID), Time: r.Created, State: waiting(r.State)}
+func (p project) about(item workspace.Item, current string) document {
+	r := item.Row()
+	d := document{
+		Kind: kindName(r.Kind), Title: r.Title, Facts: facts(p.Name(), r.Branch, item.Agent, r.ID), Time: r.Created, State: waiting(r.State), Copy: item.Whole(p.Now),
+	}
 	label := "Handover"
 	if r.Kind == workspace.KindAutomatic {
 		label = "Brief"

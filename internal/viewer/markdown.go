@@ -18,7 +18,11 @@ import (
 	"takeover/internal/handover"
 )
 
-// markdown has no parser for HTML, which therefore stays text.
+// maxCells bounds a table, whose short rows are filled out to the width of its header.
+const maxCells = 100_000
+
+// markdown has no parser for HTML, which therefore stays text. So do definitions
+// of links, which could not reach the other pieces of a long text.
 var markdown = sync.OnceValue(func() goldmark.Markdown {
 	isHTML := func(p util.PrioritizedValue) bool {
 		return p.Value == parser.NewHTMLBlockParser() || p.Value == parser.NewRawHTMLParser()
@@ -27,7 +31,6 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), isHTML)...),
 			parser.WithInlineParsers(slices.DeleteFunc(parser.DefaultInlineParsers(), isHTML)...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		)),
 		goldmark.WithExtensions(extension.Linkify, extension.TaskList,
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))), // the policy allows no style attribute
@@ -37,7 +40,13 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 
 // render returns HTML that runs nothing and fetches nothing, whatever the text holds.
 func render(text string) string {
-	src := []byte(text)
+	src, columns := []byte(text), 0
+	for line := range strings.Lines(text) {
+		columns = max(columns, strings.Count(line, "|"))
+	}
+	if columns*strings.Count(text, "\n") > maxCells {
+		return "<pre>" + string(util.EscapeHTML(src)) + "</pre>"
+	}
 	root := markdown().Parser().Parse(source.NewReader(src))
 	var nodes []ast.Node
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {

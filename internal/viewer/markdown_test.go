@@ -31,6 +31,17 @@ func TestRender(t *testing.T) {
 	}
 }
 
+func TestASmallTextCannotBecomeAHugePage(t *testing.T) {
+	for _, markdown := range []string{
+		strings.Repeat("|a", 1000) + "|\n" + strings.Repeat("|-", 1000) + "|\n" + strings.Repeat("<a\n", 1000),
+		"[a]: https://example.com/" + strings.Repeat("a", 5000) + "\n" + strings.Repeat("[a] ", 1000),
+	} {
+		if html := render(markdown); len(html) > 3*len(markdown) || strings.Contains(html, "<a\n") {
+			t.Errorf("%d bytes became %d, beginning %.40q", len(markdown), len(html), html)
+		}
+	}
+}
+
 func FuzzRenderMakesOnlyHarmlessTags(f *testing.F) {
 	for _, seed := range []string{
 		"<script>x</script>", "[![a](b)](https://example.com \"t\")", "[a][r]\n\n[r]: data:text/html,x", "|a|\n|-:|\n|🔴|", "- [x] www.example.com a@example.com", "```\"go\n<", "3. a",

@@ -119,7 +119,7 @@ func (d *document) locate(query url.Values) int {
 			}
 		}
 	}
-	return -1
+	return slices.IndexFunc(d.Blocks, func(b block) bool { return event > 0 && b.event >= event })
 }
 
 // shorten keeps as many rows as the query asks for, and counts the others.

@@ -13,9 +13,25 @@ type project struct{ *workspace.Workspace }
 
 func (p project) address(kind, id string) string { return kind + "/" + p.Identity.ID + "/" + id }
 
+func turnedOn(home *workspace.Home) []*workspace.Workspace {
+	return slices.DeleteFunc(home.Projects(), func(w *workspace.Workspace) bool { return w.CheckOn() != nil })
+}
+
+// openThreads lists those of every project. With none, it lists those that ended last.
 func openThreads(home *workspace.Home) list {
+	const recent = 20
 	var l list
-	for _, t := range home.OpenThreads() {
+	threads := home.OpenThreads()
+	if len(threads) == 0 {
+		for _, w := range turnedOn(home) {
+			threads = append(threads, w.Threads()...)
+		}
+		slices.SortStableFunc(threads, func(a, b workspace.ThreadRow) int { return b.Created.Compare(a.Created) })
+		if threads = threads[:min(len(threads), recent)]; len(threads) > 0 {
+			l.Title = "Nothing is waiting. Lately:"
+		}
+	}
+	for _, t := range threads {
 		r := threadRow(t)
 		r.Facts = facts(t.Project, t.Branch)
 		l.Rows = append(l.Rows, r)
@@ -25,10 +41,8 @@ func openThreads(home *workspace.Home) list {
 
 func projects(home *workspace.Home) list {
 	var l list
-	for _, w := range home.Projects() {
-		if w.CheckOn() == nil {
-			l.Rows = append(l.Rows, row{link: link{Label: w.Name(), List: project{w}.address("projects", "threads")}, Facts: facts(w.Identity.Root)})
-		}
+	for _, w := range turnedOn(home) {
+		l.Rows = append(l.Rows, row{link: link{Label: w.Name(), List: project{w}.address("projects", "threads")}, Facts: facts(w.Identity.Root)})
 	}
 	slices.SortStableFunc(l.Rows, func(a, b row) int { return strings.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label)) })
 	return l

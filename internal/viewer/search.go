@@ -9,6 +9,7 @@ import (
 
 	"takeover/internal/handoff"
 	"takeover/internal/search"
+	"takeover/internal/text"
 	"takeover/internal/workspace"
 )
 
@@ -55,7 +56,7 @@ func (v views) searchStore(phrase string) (list, error) {
 
 func hitRow(hit search.Hit, all []*workspace.Workspace) row {
 	d := hit.Document
-	r := row{link: link{Label: d.Title, Show: "handoff/" + d.ID}, Facts: facts("Handoff", d.ID), Time: d.Created, Excerpt: hit.Excerpt()}
+	r := row{link: link{Label: d.Title, Show: "handoff/" + d.ID}, Facts: facts("Handoff", d.ID), Time: d.Created, Excerpt: excerptOf(hit)}
 	place := placeOf(hit)
 	if p, ok := ownerOf(d, all); ok {
 		r.Facts, r.Show = facts(kindName(workspace.Kind(d.Kind)), p.Name(), d.Branch), p.address("entry", d.ID)
@@ -72,10 +73,26 @@ func hitRow(hit search.Hit, all []*workspace.Workspace) row {
 	return r
 }
 
+func longestFirst(matches []search.Range) []search.Range {
+	return slices.SortedStableFunc(slices.Values(matches), func(a, b search.Range) int { return (b.End - b.Start) - (a.End - a.Start) })
+}
+
+// excerptOf is a few lines' worth, from a word shortly before the longest match. The page cuts its end.
+func excerptOf(hit search.Hit) string {
+	const before, length = 50, 300
+	said := hit.Passage.Text
+	if matches := longestFirst(hit.Matches); len(matches) > 0 && matches[0].Start > before {
+		start := matches[0].Start - before
+		start += strings.IndexAny(said[start:matches[0].Start], " \n") + 1
+		said = "…" + strings.ToValidUTF8(said[start:], "")
+	}
+	return text.Clip(text.OneLine(strings.NewReplacer("**", "", "### ", "", "## ", "", "```", "").Replace(said)), length)
+}
+
 // placeOf names a hit by its matches, longest first, and by the text from the longest on.
 func placeOf(hit search.Hit) url.Values {
 	place, said := url.Values{}, hit.Passage.Text
-	for _, m := range slices.SortedStableFunc(slices.Values(hit.Matches), func(a, b search.Range) int { return (b.End - b.Start) - (a.End - a.Start) }) {
+	for _, m := range longestFirst(hit.Matches) {
 		if !place.Has("near") {
 			near, _, _ := strings.Cut(said[m.Start:min(m.Start+nearBytes, len(said))], "\n")
 			place.Set("near", strings.ToValidUTF8(near, ""))

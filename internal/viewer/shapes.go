@@ -45,6 +45,7 @@ type document struct {
 	Warning  string    `json:"warning,omitempty"`
 	NextHTML string    `json:"next_html,omitempty"`
 	Members  []row     `json:"members,omitempty"`
+	Sources  []link    `json:"sources,omitempty"` // by the references that end the notes
 	Blocks   []block   `json:"blocks,omitempty"`
 	Page     int       `json:"page"`
 	Pages    int       `json:"pages"`

@@ -105,14 +105,12 @@ func (s *Site) revision(w http.ResponseWriter) {
 func (s *Site) importHistory() {
 	defer s.importing.Store(false)
 	home := s.Home()
-	all := home.Projects()
+	all := turnedOn(home)
 	if here, err := home.Open(s.Dir); err == nil && here.InGit() && here.Identity.ID == "" {
 		all = append(all, here)
 	}
 	for _, w := range all {
-		if w.CheckOn() == nil {
-			_ = w.ImportAll() // a search reports what cannot be read
-		}
+		_ = w.ImportAll() // a search reports what cannot be read
 	}
 }
 

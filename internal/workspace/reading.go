@@ -7,7 +7,6 @@ import (
 
 	"takeover/internal/handover"
 	"takeover/internal/search"
-	"takeover/internal/thread"
 )
 
 // HasRecord reports whether the conversation with that ID is kept, and not just its brief.
@@ -22,22 +21,9 @@ func (w *Workspace) TitleOf(id string) string {
 	return memberRow("", m).Title
 }
 
-// Conversation returns all that is kept of the conversation with that ID. Unlike Find, it makes no brief.
-func (w *Workspace) Conversation(id string) (Row, []search.Passage, error) {
-	header, ok := w.records().ByShortID(checkedID(id))
-	if !ok {
-		return Row{}, nil, fmt.Errorf("%w %q", ErrNoEntry, id)
-	}
-	state := StateFinished
-	m, filed := w.threads().Member(checkedID(id))
-	if filed {
-		b := w.readBoard()
-		state = stateOf(b, w.look(b), m)
-	} else {
-		m = thread.Member{ID: checkedID(id), Session: header.ID, Agent: header.Agent, Title: header.Title, Branch: header.Branch, Ended: header.Ended}
-	}
-	passages, err := search.FromEvents(w.records().Events(header.ID))
-	return memberRow(state, m), passages, err
+// Passages returns all that is kept of the conversation behind an item.
+func (w *Workspace) Passages(item Item) ([]search.Passage, error) {
+	return search.FromEvents(w.records().Events(item.SessionID))
 }
 
 // Revision changes when anything does that a list or an entry shows. Its cost does not grow with the history.

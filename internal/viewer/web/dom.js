@@ -50,14 +50,17 @@ function updateAges() {
   for (const node of document.querySelectorAll("time[title]")) node.textContent = age(new Date(node.dateTime));
 }
 
-// highlight wraps each occurrence of words in a mark, and returns node.
-function highlight(node, words) {
-  if (!words?.some(Boolean)) return node;
-  const pattern = new RegExp(`(${words.filter(Boolean).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
+// wrap puts what make returns in place of each match in the text of node. The pattern is one group.
+function wrap(node, pattern, make) {
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT), texts = [];
   while (walker.nextNode()) texts.push(walker.currentNode);
   for (const text of texts.filter((text) => pattern.test(text.data))) {
-    text.replaceWith(...text.data.split(pattern).map((piece, i) => (i % 2 ? el("mark", {}, piece) : piece)));
+    text.replaceWith(...text.data.split(pattern).map((piece, i) => (i % 2 ? make(piece) : piece)));
   }
   return node;
+}
+
+function highlight(node, words = []) {
+  const escaped = words.filter(Boolean).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return escaped.length ? wrap(node, new RegExp(`(${escaped.join("|")})`, "i"), (word) => el("mark", {}, word)) : node;
 }

@@ -25,7 +25,7 @@ function drawList(list) {
 }
 
 function rowOf(row, className) {
-  const node = anchor(row, { id: `${className}-${row.show ?? row.list}`, className },
+  const node = anchor(row, { id: `${className}-${row.show ?? row.list}`, className, tabIndex: className === "row" ? -1 : 0 },
     el("span", { className: "heading" }, highlight(el("strong", {}, withCode(row.label)), row.marks), time(row.time, true)),
     row.next && el("span", { className: "excerpt" }, "→ ", withCode(row.next)),
     row.excerpt && highlight(el("span", { className: "excerpt" }, withCode(row.excerpt)), row.marks),
@@ -37,11 +37,10 @@ function rowOf(row, className) {
 
 // markCurrent marks the row of the open document, on whichever page or tab of it the reader is.
 function markCurrent(nodes = rows()) {
-  const subject = (show) => pathOf(show).replace(/^conversation\//, "entry/");
-  const current = here.show && (nodes.find((node) => node.dataset.show === here.show) ??
-    nodes.find((node) => node.ariaCurrent && subject(node.dataset.show) === subject(here.show)) ??
-    nodes.find((node) => subject(node.dataset.show) === subject(here.show)));
-  const stop = current || (nodes.find((node) => node.tabIndex === 0) ?? nodes[0]);
+  const paths = [pathOf(here.show), ...(shownDocument()?.tabs ?? []).map((tab) => tab.show)];
+  const related = nodes.filter((node) => here.show && paths.includes(pathOf(node.dataset.show)));
+  const current = related.find((node) => node.dataset.show === here.show) ?? related.find((node) => node.tabIndex === 0) ?? related[0];
+  const stop = current ?? nodes.find((node) => node.tabIndex === 0) ?? nodes[0];
   for (const node of nodes) {
     node.ariaCurrent = node === current ? "true" : null;
     node.tabIndex = node === stop ? 0 : -1;
@@ -50,7 +49,7 @@ function markCurrent(nodes = rows()) {
 
 function emptyList() {
   const text = {
-    open: "No work is waiting. Finished threads are under Projects.",
+    open: "No work is waiting.",
     projects: "No project has any history yet.",
     handoffs: queryOf(here.list).has("tag") ? "No handoff has these tags." : "No handoff is saved yet.",
     trash: "The trash is empty. What is deleted or replaced stays here for 30 days.",

@@ -17,9 +17,16 @@ function drawDocument(doc) {
     first && doc.summary_html && el("section", { className: "summary" }, el("h2", { className: "label" }, "Summary"), prose(doc.summary_html)),
     first && commentsOf(doc),
     pager(doc, "top"), blocks, pager(doc, "bottom")));
+  if (doc.sources) for (const node of blocks) linkSources(node, doc.sources);
   for (const id of unfolded) if ($(id)) $(id).open = true;
   for (const node of $("reader").querySelectorAll(".prose, .log")) highlight(node, queryOf(here.show).getAll("mark"));
 }
+
+// A note ends with its date and its reference, in brackets.
+const linkSources = (node, sources) => wrap(node, /(\([^()]*:\d+\.\d+\))/, (text) => {
+  const source = sources.find(({ label }) => text.endsWith(label + ")"));
+  return source ? anchor(source, { className: "source" }, text) : text;
+});
 
 const backLink = () => anchor({ list: here.list }, { id: "back" }, "‹ Back to the list");
 
@@ -54,7 +61,7 @@ function scrollToMatch() {
   }
   const [best] = [...words.values()].sort((a, b) => b.size - a.size);
   const mark = best && (best.get(queryOf(here.show).get("mark")) ?? [...best.values()][0]);
-  mark?.scrollIntoView({ block: "center" });
+  (mark ?? $("reader").querySelector(".found"))?.scrollIntoView({ block: "center" });
 }
 
 async function use() {

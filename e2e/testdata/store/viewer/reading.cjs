@@ -55,6 +55,12 @@ exports.work = async (user) => {
 
   await page.locator(".member:last-child").click();
   await user.click(".tools a", "Conversation");
+  await user.shows(".row[aria-current]", "Retry failed card");
+  await page.goBack();
+  await page.goBack();
+  await user.shows(".prose li", "Never log card numbers");
+  await page.click(".source");
+  await user.inView(".person.found");
   await user.shows(".person", "How long should we wait");
   await user.shows(".model td", "8 s");
   await user.shows(".actions summary", "go test ./payments");
