@@ -26,10 +26,10 @@ const (
 // Relation is a document that a prompt is about.
 type Relation struct {
 	Document Document
-	Hits     []Hit    // its best passages
-	Score    float64  // grows with the rarity of the words and with how much the document dwells on them
-	Words    []string // the prompt's distinctive words that it holds, the rarest first
-	Share    float64  // from 0 to 1: how much of the prompt's weight it dwells on, words found nowhere included
+	Hits     []Hit              // its best passages
+	Score    float64            // grows with the rarity of the words and with how much the document dwells on them
+	Rarity   map[string]float64 // by the stem of each of its words that the prompt has: the logarithm of one in how many documents have it
+	Share    float64            // from 0 to 1: how much of the prompt's weight it dwells on, words found nowhere included
 }
 
 // Related returns the documents that a prompt is most about, best first. It lists any that shares a
@@ -86,9 +86,9 @@ func related(q *question, views []*view, limit int) ([]Relation, error) {
 		if err != nil {
 			return nil, err
 		}
-		r := Relation{Document: views[t.view].documents[t.document], Hits: hits, Score: t.score, Share: min(1, t.weight/q.weight)}
+		r := Relation{Document: views[t.view].documents[t.document], Hits: hits, Score: t.score, Share: min(1, t.weight/q.weight), Rarity: map[string]float64{}}
 		for _, term := range t.terms {
-			r.Words = append(r.Words, strings.ToLower(term.word))
+			r.Rarity[term.text] = term.weight
 		}
 		relations = append(relations, r)
 	}

@@ -192,7 +192,7 @@ func TestRelatedKnowsWhatIsDistinctiveAmongTwoDocuments(t *testing.T) {
 		return relations
 	}
 	if r := relate("can you fix the stripe webhooks again?"); len(r) != 1 || r[0].Document.ID != "pay" || r[0].Share != 1 ||
-		!slices.Equal(r[0].Words, []string{"stripe", "webhooks"}) || r[0].Hits[0].Passage.N != 1 {
+		len(r[0].Rarity) != 2 || r[0].Rarity["stripe"] <= 0 || r[0].Rarity["webhook"] <= 0 || r[0].Hits[0].Passage.N != 1 {
 		t.Errorf("the same work: %+v", r)
 	}
 	if r := relate("please add a test and fix the build"); len(r) != 0 {

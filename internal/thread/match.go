@@ -9,130 +9,85 @@ import (
 	"takeover/internal/prose"
 )
 
-const (
-	subjectBytes = 2000
-	subjectWords = 24
-)
-
-// carrying are the words with which people go back to work, and that name none.
-const carrying = " resum proceed pick previous session convers handov takeov rest remain item earlier discuss agre plan week morn 前回 昨日 再開 上次 昨天 工作 接着 "
-
-// subjectOf returns the stems that say which work a prompt means.
-func subjectOf(prompt string) []string {
-	return terms(prompt[:min(len(prompt), subjectBytes)], subjectWords, func(stem string) bool {
-		return prose.IsEveryday(stem) || strings.Contains(carrying, " "+stem+" ") || isChineseFrame(stem)
-	})
-}
-
-// Closest returns the index of the brief that a prompt is about, or -1.
-func Closest(prompt string, briefs []string) int {
-	if len(briefs) == 0 {
-		return -1
-	}
-	subject, files := subjectOf(prompt), filesIn(prompt)
-	closest, highest := -1, 0.0
-	for i, brief := range briefs {
-		score := dwellsOn(brief, subject)
-		if slices.ContainsFunc(files, func(file string) bool { return strings.Contains(brief, file) }) {
-			score += 2
-		} else if share := score / float64(max(len(subject), 1)); score < 1 || share < 0.4 && (score < 3 || share < 0.25) {
-			continue
-		}
-		if score > highest {
-			closest, highest = i, score
-		}
-	}
-	if closest < 0 && len(subject) == 0 && pointsBack.In(prose.Clauses(prompt[:min(len(prompt), openingBytes)])...) != 0 {
-		return slices.IndexFunc(briefs, func(brief string) bool { return sharesWord(prompt, brief) })
-	}
-	return closest
-}
-
-// pointsBack finds a prompt that speaks of something as known.
-var pointsBack = prose.NewPhrasebook(map[uint8]string{1: "the|that|those failing|broken|open|pending|missing|last,still,^add|write|run|fix the test|tests,残り,剩下"})
-
-func sharesWord(prompt, brief string) bool {
-	return dwellsOn(brief, terms(prompt[:min(len(prompt), openingBytes)], subjectWords, func(string) bool { return false })) >= 1
-}
-
-// dwellsOn counts the stems that a brief has: in full those of its title, goal and next steps, and
-// those that it keeps coming back to. A long brief mentions much in passing.
-func dwellsOn(brief string, stems []string) (score float64) {
-	const often, shortBrief = 4, 1500
-	mentions, central := make([]int, len(stems)), true
-	for line := range strings.Lines(brief) {
-		if strings.HasPrefix(line, "#") {
-			central = !strings.HasPrefix(line, "##") || headings.In(prose.Clauses(line)...)&(ofGoal|ofNextSteps) != 0
-			if strings.HasPrefix(line, "##") {
-				continue // our own words
-			}
-		}
-		weight := 1
-		if central || len(brief) < shortBrief || strings.Contains(line, "Goal: ") {
-			weight = often
-		}
-		for word := range prose.WordsSeq(line) {
-			for i, stem := range stems {
-				if strings.HasPrefix(word, stem[:len(stem)-1]) && prose.Stem(word) == stem {
-					mentions[i] += weight
-				}
-			}
-		}
-	}
-	for _, n := range mentions {
-		if n >= often {
-			score++
-		} else if n > 0 {
-			score += 0.4
-		}
-	}
-	return score
-}
-
-// filesIn returns the names of the files that a prompt mentions, but for those that every project has.
-func filesIn(prompt string) (names []string) {
-	const common = " readme changelog license package go main index claude agents handover makefile cargo node next "
-	for field := range strings.FieldsFuncSeq(prompt[:min(len(prompt), subjectBytes)], func(r rune) bool { return r > '~' || strings.ContainsRune(" \t\n`'\"(),:;@?!", r) }) {
-		name := path.Base(strings.TrimRight(field, "."))
-		stem, extension, _ := strings.Cut(name, ".")
-		if len(stem) > 2 && extension != "" && 'a' <= extension[0] && extension[0] <= 'z' && !strings.HasPrefix(field, "//") && !strings.Contains(common, " "+strings.ToLower(stem)+" ") {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // Match is a member that the search relates to a prompt.
 type Match struct {
 	Member Member  // one that is in no thread yet has only its ID, title, branch and time
 	Open   bool    // it has work on the board
 	Score  float64 // as search.Relation has them
 	Share  float64
-	Words  []string
+	Rarity map[string]float64
 }
 
-// Clearest returns the index of the match that a prompt is clearly about, or -1.
-func Clearest(prompt string, matches []Match, now time.Time) int {
-	subject, carriesOn := subjectOf(prompt), IntentOf(prompt) == CarriesOn
+const (
+	// distinctive is the rarity of a word that a fifth of the documents have, or any word of a handful.
+	distinctive = 1.5
+	// branchedWithin is how soon after a conversation a new branch can be taken to hold its work.
+	branchedWithin = 2 * 24 * time.Hour
+)
+
+// BranchWords returns what the name of a branch says of its work.
+func BranchWords(branch string) string { return strings.Join(prose.Words(path.Base("/"+branch)), " ") }
+
+// Clearest returns the index of the match that a prompt is clearly about, or -1. The matches are best
+// first. newBranch names the feature branch that is checked out, if it has no thread.
+func Clearest(prompt, newBranch string, matches []Match, now time.Time) int {
+	subject, names, branch := typedSubject(prompt), namesIn(prompt), subjectOf(BranchWords(newBranch))
+	carriesOn := IntentOf(prompt) == CarriesOn
 	clearest, highest := -1, 0.0
 	for i, m := range matches {
-		central := dwellsOn(m.Member.subject(), subject)
-		share := central / float64(max(len(subject), 1))
-		recent := m.Open || now.Sub(m.Member.Ended) < UnfinishedFor
-		clear := central >= 2 && share >= 0.5 && m.Share >= 0.5 || central >= 1 && share >= 0.5 && carriesOn && recent
-		if score := share + m.Share; clear && score > highest {
+		age, about := now.Sub(m.Member.Ended), m.Member.subject()
+		recent := m.Open || age < UnfinishedFor
+		words, share := m.central(about, subject)
+		named := hasName(about, names)
+		var clear bool
+		switch _, ofBranch := m.central(about, branch); {
+		case ofBranch >= 0.5 && age < branchedWithin:
+			clear, share = true, share+ofBranch
+		case recent:
+			clear = words >= 2 && share >= 0.4 || words >= 1 && share >= 0.5 && (carriesOn || m.Open) || named || i == 0 && standsOut(matches) ||
+				words >= 1 && hasName(strings.Join(m.Member.Files, " "), names)
+		default:
+			clear = words >= 2 && share > 0.5 || words >= 1 && share >= 0.5 && carriesOn || named && words >= 1
+		}
+		// Of two that fit as well, the later is the work as it stands.
+		if score := 1 + share + 0.2/(1+max(age.Hours(), 0)/24); clear && score > highest {
 			clearest, highest = i, score
 		}
 	}
 	return clearest
 }
 
+// central counts the stems that are distinctive and among what the member was about, and gives their share of all.
+func (m Match) central(about string, stems []string) (words int, share float64) {
+	counts := make([]int, len(stems))
+	mentions(counts, about, stems, 1)
+	for i, stem := range stems {
+		if counts[i] > 0 && m.Rarity[stem] >= distinctive {
+			words++
+		} else if counts[i] > 0 {
+			share += 0.5
+		}
+	}
+	return words, (share + float64(words)) / float64(max(len(stems), 1))
+}
+
+// standsOut reports whether the best match has nearly all of a long prompt's words, and far more than
+// any other thread: the prompt quotes it, or repeats a command of it.
+func standsOut(matches []Match) bool {
+	const fewestWords, nearlyAll, lead = 8, 0.85, 1.35
+	first := matches[0]
+	return len(first.Rarity) >= fewestWords && first.Share >= nearlyAll && !slices.ContainsFunc(matches[1:], func(m Match) bool {
+		return (m.Member.Thread() == "" || m.Member.Thread() != first.Member.Thread()) && m.Score*lead > first.Score
+	})
+}
+
 // subject returns what a member was about, as opposed to all that it mentioned.
 func (m Member) subject() string {
-	parts := []string{m.Title, m.Branch, m.Next}
+	parts := []string{m.Title, BranchWords(m.Branch), m.Next}
 	for _, item := range m.Items {
-		if item.is(Goal, Request, Commit) {
-			parts = append(parts, item.Text)
+		if item.is(Goal, Request, Commit) || item.Written && item.is(Reason, DeadEnd) {
+			asked, _, _ := strings.Cut(item.Text, firstAnswer)
+			parts = append(parts, asked)
 		}
 	}
 	return strings.Join(parts, "\n")

@@ -21,18 +21,12 @@ const (
 
 // frameWords say how a thing is ruled, allowed or reported, and nothing of which thing.
 var frameWords = sync.OnceValue(func() map[string]bool {
-	stems := map[string]bool{}
-	for word := range strings.FieldsSeq(`
+	return stemsOf(`
 		not no never ever always must dont avoid stop please make sure remember forget ignore rule said say told tell asked user want prefer
 		now anymore longer again actually ok okay fine free feel go ahead allowed may earlier before scratch mind forward future instead rather only
-		use touch edit modify change leave alone keep under anything everything all new folder directory file thing yes yeah let lets need won`) {
-		stems[prose.Stem(word)] = true
-	}
-	for pair := range strings.FieldsSeq(`不要 絶対 禁止 今後 変更 編集 使用 必须 必須 永远 以后 可以 现在 修改 规则 之前 不能 不用 忘掉 取消 撤回 大丈 丈夫 文件 件夹 目录 用户
-		ルー ール フォ ォル ルダ ファ ァイ イル ユー ーザ ザー`) {
-		stems[pair] = true
-	}
-	return stems
+		use touch edit modify change leave alone keep under anything everything all new folder directory file thing yes yeah let lets need won
+		不要 絶対 禁止 今後 変更 編集 使用 必须 必須 永远 以后 可以 现在 修改 规则 之前 不能 不用 忘掉 取消 撤回 大丈 丈夫 文件 件夹 目录 用户
+		ルー ール フォ ォル ルダ ファ ァイ イル ユー ーザ ザー`)
 })
 
 // terms returns the stems of a text's words, without repeats and up to a number.

@@ -34,12 +34,14 @@ func (w *Workspace) atPrompt(state session.State, give func(*composer)) *Deliver
 func (w *Workspace) Consult(state session.State, prompt string) *Delivery {
 	return w.atPrompt(state, func(c *composer) {
 		p := thread.Prompt{Spot: w.spot(), Intent: thread.IntentOf(prompt), First: state.FirstPrompt(), Waiting: sync.OnceValue(c.waiting)}
+		var newBranch string
 		if p.First {
-			p.Feature = c.featureThread()
+			p.Feature, newBranch = c.featureThread()
 		}
+		prompt = thread.Plain(prompt, w.Name())
 		items, texts := c.delivered(&p)
 		p.About = thread.Closest(prompt, texts)
-		related := sync.OnceValue(func() relation { return w.related(c.board, state, prompt) })
+		related := sync.OnceValue(func() relation { return w.related(c.board, state, prompt, newBranch) })
 		p.Related = func() string {
 			// Whichever of its members matched, a thread that the start delivered is that delivery.
 			i := slices.IndexFunc(items, func(item Item) bool { return item.Thread != "" && item.Thread == related().member.Thread() })
@@ -91,11 +93,12 @@ func (c *composer) refresh(since time.Time) {
 	c.out.fail(c.importNewer(c.board, since, agentsBut(self.Place().Agent), time.Now().Add(importTime)))
 }
 
-// featureThread returns the thread of the feature branch that is checked out, if it was active lately.
-func (c *composer) featureThread() string {
+// featureThread returns the thread of the feature branch that is checked out, if it was active lately,
+// or the branch's name if it has never had one.
+func (c *composer) featureThread() (threadID, newBranch string) {
 	branches := c.featureBranches(c.Head().Branch)
 	if len(branches) == 0 {
-		return ""
+		return "", ""
 	}
 	since := latest(branches[0].Born, c.Now.Add(-activeFor))
 	if use := c.threads().Branches().Find(branches[0], c.Now); use != nil {
@@ -104,10 +107,13 @@ func (c *composer) featureThread() string {
 		c.refresh(c.Now)
 		c.out.fail(c.importNewer(c.board, since, agents.All(), time.Now().Add(importTime)))
 	}
-	if use := c.threads().Branches().Find(branches[0], c.Now); use != nil && c.Now.Sub(use.Active) < activeFor {
-		return use.Thread
+	switch use := c.threads().Branches().Find(branches[0], c.Now); {
+	case use == nil:
+		return "", branches[0].Name
+	case c.Now.Sub(use.Active) < activeFor:
+		return use.Thread, ""
 	}
-	return ""
+	return "", ""
 }
 
 // waiting returns the work that others have left, newest first.
@@ -182,7 +188,9 @@ func (c *composer) giveNotes(threadID, passages string) {
 	c.receipt.Served = true
 	c.out.say(brief.Context(notesIntroduction, content))
 	title := "this work"
-	if m, ok := c.threads().Member(threadID); ok {
+	if t, ok := c.threads().Thread(threadID); ok && t.Branch != "" {
+		title = t.Branch
+	} else if m, ok := c.threads().Member(threadID); ok {
 		title = m.Title
 	}
 	c.out.tell(fmt.Sprintf("📋 Notes on %s: %s. takeover show --thread %s prints them.", text.Clip(title, 50), cmp.Or(notes.Summary(), "what was said"), threadID))
