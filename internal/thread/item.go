@@ -16,7 +16,8 @@ type Kind string
 const (
 	Goal       Kind = "goal"
 	Request    Kind = "request" // a later one, that led to a change
-	Commit     Kind = "commit"
+	Commits    Kind = "commits"
+	Done       Kind = "done" // the report of the turn that changed most
 	Rule       Kind = "rule"
 	Withdrawal Kind = "withdrawal" // "forget what I said about tabs"
 	Permission Kind = "permission" // "you may edit vendor", which lifts a rule or makes an exception to it
@@ -54,7 +55,7 @@ var kindLimits = [...]struct {
 	kind         Kind
 	most, length int
 }{
-	{Goal, 1, 420}, {Request, 3, 140}, {Commit, 5, 100}, {Rule, 20, 280}, {Withdrawal, 8, 200}, {Permission, 6, 200},
+	{Goal, 1, 420}, {Request, 3, 140}, {Commits, 1, 380}, {Done, 1, 380}, {Rule, 20, 280}, {Withdrawal, 8, 200}, {Permission, 6, 200},
 	{Reported, 8, 240}, {Choice, 5, 240}, {Reason, 10, 300}, {DeadEnd, 6, 300}, {Ending, 1, 620},
 }
 
@@ -66,8 +67,8 @@ type origin struct {
 }
 
 // wholly is the place of an item that stands for all of its origin. Sentences take the places after it,
-// so no item's reference depends on which others are drawn.
-const wholly = -1
+// so no item's reference depends on which others are drawn. A second such item stands apart, beyond them.
+const wholly, apart = -1, 997
 
 func (o origin) item(kind Kind, place int, said string) Item {
 	said = prose.Inline(prose.WithoutFileLinks(prose.WithoutEmphasis(said)))

@@ -27,13 +27,13 @@ type section struct {
 }
 
 var sections = [...]section{
-	{"Goal", []Kind{Goal}, 480, 1, "", ""},
-	{"The user's rules, as typed (later ones outrank earlier)", []Kind{Rule, Permission, Withdrawal}, 1500, 40, "rule", "rules"},
+	{"Goal", []Kind{Goal}, 460, 1, "", ""},
+	{"The user's rules, as typed (later ones outrank earlier)", []Kind{Rule, Permission, Withdrawal}, 1300, 40, "rule", "rules"},
 	{"The user's wishes, as a model reported them", []Kind{Reported}, 300, 8, "reported wish", "reported wishes"},
 	{"Decisions and reasons", []Kind{Choice, Reason}, 700, 12, "decision", "decisions"},
 	{"Dead ends", []Kind{DeadEnd}, 420, 6, "dead end", "dead ends"},
-	{"Since then", []Kind{Request, Commit}, 0, 6, "", ""},
-	{"Where it was left", []Kind{Ending}, 700, 2, "", ""},
+	{"So far", []Kind{Request, Commits, Done}, 450, 6, "", ""},
+	{"Where it was left", []Kind{Ending}, 600, 2, "", ""},
 }
 
 func (s section) title() string { return "## " + s.heading + "\n" }
@@ -43,9 +43,12 @@ func (item Item) line() string {
 	switch {
 	case item.Kind == Choice:
 		said = "The user: “" + said + "”"
+	case item.Kind == Goal && !item.Written:
+		asked, _, _ := strings.Cut(said, firstAnswer)
+		said = "“" + asked + "”" + said[len(asked):]
 	case item.Kind == Request:
 		said = "Asked: “" + said + "”"
-	case item.Kind == Commit:
+	case item.Kind == Commits:
 		said = "Committed: " + said
 	case item.is(Rule, Permission, Withdrawal):
 		said = "“" + said + "”"
@@ -87,7 +90,7 @@ func fit(items []Item) []Item {
 		return item.Kind == Goal || item.Kind == Rule && item.Weight > faint && used <= MaxNotes*2/3
 	})
 	take(func(s section, _ Item, used int) bool { return used <= s.share })
-	take(func(_ section, item Item, _ int) bool { return item.Weight > faint || item.is(Request, Commit) })
+	take(func(_ section, item Item, _ int) bool { return item.Weight > faint || item.Kind == Request })
 	take(func(section, Item, int) bool { return true })
 	var kept []Item
 	for i, item := range items {

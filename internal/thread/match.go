@@ -25,27 +25,37 @@ const (
 	branchedWithin = 2 * 24 * time.Hour
 )
 
-// BranchWords returns what the name of a branch says of its work.
-func BranchWords(branch string) string { return strings.Join(prose.Words(path.Base("/"+branch)), " ") }
+// Ask is a prompt that may be about earlier work.
+type Ask struct {
+	Prompt    string // as Plain returns it
+	First     bool
+	NewBranch string // the feature branch that is checked out, if it has no thread
+}
 
-// Clearest returns the index of the match that a prompt is clearly about, or -1. The matches are best
-// first. newBranch names the feature branch that is checked out, if it has no thread.
-func Clearest(prompt, newBranch string, matches []Match, now time.Time) int {
-	subject, names, branch := typedSubject(prompt), namesIn(prompt), subjectOf(BranchWords(newBranch))
-	carriesOn := IntentOf(prompt) == CarriesOn
+// Query returns the text to search for.
+func (a Ask) Query() string { return branchWords(a.NewBranch) + "\n" + a.Prompt }
+
+// branchWords returns what the name of a branch says of its work.
+func branchWords(branch string) string { return strings.Join(prose.Words(path.Base("/"+branch)), " ") }
+
+// Clearest returns the index of the match that a prompt is clearly about, or -1. The matches are best first.
+func Clearest(ask Ask, matches []Match, now time.Time) int {
+	subject, names, branch := typedSubject(ask.Prompt), namesIn(ask.Prompt), subjectOf(branchWords(ask.NewBranch))
+	carriesOn := IntentOf(ask.Prompt) == CarriesOn
 	clearest, highest := -1, 0.0
 	for i, m := range matches {
 		age, about := now.Sub(m.Member.Ended), m.Member.subject()
-		recent := m.Open || age < UnfinishedFor
+		open := m.Open && (m.Member.Written || m.Member.Outcome.IsOpen())
 		words, share := m.central(about, subject)
 		named := hasName(about, names)
 		var clear bool
 		switch _, ofBranch := m.central(about, branch); {
 		case ofBranch >= 0.5 && age < branchedWithin:
 			clear, share = true, share+ofBranch
-		case recent:
-			clear = words >= 2 && share >= 0.4 || words >= 1 && share >= 0.5 && (carriesOn || m.Open) || named || i == 0 && standsOut(matches) ||
-				words >= 1 && hasName(strings.Join(m.Member.Files, " "), names)
+		case open || age < UnfinishedFor:
+			clear = words >= 2 && share >= 0.4 || words >= 1 && share >= 0.5 && (carriesOn || open) ||
+				named || words >= 1 && hasName(strings.Join(m.Member.Files, " "), names) ||
+				ask.First && i == 0 && standsOut(matches) // a later prompt quotes its own conversation
 		default:
 			clear = words >= 2 && share > 0.5 || words >= 1 && share >= 0.5 && carriesOn || named && words >= 1
 		}
@@ -74,7 +84,7 @@ func (m Match) central(about string, stems []string) (words int, share float64) 
 // standsOut reports whether the best match has nearly all of a long prompt's words, and far more than
 // any other thread: the prompt quotes it, or repeats a command of it.
 func standsOut(matches []Match) bool {
-	const fewestWords, nearlyAll, lead = 8, 0.85, 1.35
+	const fewestWords, nearlyAll, lead = 8, 0.8, 1.25
 	first := matches[0]
 	return len(first.Rarity) >= fewestWords && first.Share >= nearlyAll && !slices.ContainsFunc(matches[1:], func(m Match) bool {
 		return (m.Member.Thread() == "" || m.Member.Thread() != first.Member.Thread()) && m.Score*lead > first.Score
@@ -83,9 +93,9 @@ func standsOut(matches []Match) bool {
 
 // subject returns what a member was about, as opposed to all that it mentioned.
 func (m Member) subject() string {
-	parts := []string{m.Title, BranchWords(m.Branch), m.Next}
+	parts := []string{m.Title, branchWords(m.Branch), m.Next}
 	for _, item := range m.Items {
-		if item.is(Goal, Request, Commit) || item.Written && item.is(Reason, DeadEnd) {
+		if item.is(Goal, Request, Commits) || item.Written && item.is(Reason, DeadEnd) {
 			asked, _, _ := strings.Cut(item.Text, firstAnswer)
 			parts = append(parts, asked)
 		}

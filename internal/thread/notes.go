@@ -40,7 +40,7 @@ func NotesOf(members []Member) Notes {
 	reasons := slices.DeleteFunc(of(Choice, Reason, DeadEnd), func(item Item) bool {
 		return slices.ContainsFunc(typed, func(rule Item) bool { return rule.Topic == item.Topic })
 	})
-	return Notes{fit(slices.Concat(aims(of(Goal, Request, Commit)), inForce(of(Rule, Withdrawal, Permission, Reported)), unrepeated(reasons), of(Ending)))}
+	return Notes{fit(slices.Concat(aims(of(Goal, Request, Commits, Done)), inForce(of(Rule, Withdrawal, Permission, Reported)), unrepeated(reasons), of(Ending)))}
 }
 
 // endings returns where the work was left, and what a review has said since.
@@ -86,7 +86,7 @@ func aims(items []Item) []Item {
 	for i, item := range items[max(goal, 0):] {
 		if i > 0 && item.Kind == Goal {
 			asked, _, _ := strings.Cut(item.Text, firstAnswer)
-			item.Kind, item.Text = Request, prose.Head(asked, 140)
+			item.Kind, item.Weight, item.Text = Request, likely, prose.Head(asked, 140)
 		}
 		if !slices.ContainsFunc(out[max(0, len(out)-maxWeighed):], item.restates) && (len(out) == 0 || !out[0].restates(item)) {
 			out = append(out, item)

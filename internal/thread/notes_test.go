@@ -103,7 +103,7 @@ func TestNotesOfAWeek(t *testing.T) {
 ## Dead ends
 - Tried gofpdf and dropped it: it has no CJK fonts. (2026-03-02, 00000002:10.1)
 
-## Since then
+## So far
 - Asked: “add the JPY rounding test.” (2026-03-03, ` + third + `:1.1)
 
 ## Where it was left

@@ -42,11 +42,16 @@ var remarks = prose.NewPhrasebook(map[remark]string{
 		"ruled out,gave up,abandoned,i|we reverted,backed out,backed * out,not viable,not the cause,wasn't|isn't the cause," +
 		"うまくいか,うまくいきません,効果がな,効果はな,効果はありません,断念,諦め,元に戻しました,不採用,行不通,没有效果,没用,不起作用,放弃,放棄,已回滚,排除了",
 	narrates:  "^let me,^i'll|i'm|we'll,^i will|am|need,^next,^checking|running|looking|reading,^want me,^i want,^i've got,^here's|here,if you,します$,ましょう$,让我,我来,我先",
-	supposes:  "would|could|might|may|probably|likely|maybe|perhaps,^if|unless|whether,かもしれ,可能,如果",
+	supposes:  "would|could|might|may|probably|likely|maybe|perhaps,^if|unless|whether,even if,if the|it|we,かもしれ,可能,如果",
 	leansBack: "^that|this|it|they|those|these|that's|it's|because|otherwise|both|which|instead,^the reason,^これ,^それ,^そのため,^理由,^这,^因为",
-	chore: "sandbox|sandboxed|gofmt|typo|untracked|uncommitted|unstaged|staged|worktree|amend|amended|rerun|reran,pr description|body,commit message,test|tests pass|passed,didn't|not run|rerun," +
+	chore: "git add,sandbox|sandboxed|gofmt|typo|untracked|uncommitted|unstaged|staged|worktree|amend|amended|rerun|reran,pr description|body,commit message,test|tests pass|passed,didn't|not run|rerun," +
 		"^high|medium|low|severity|nit$,lint|linter|rebase|rebased|shas|force-push,commit|commits ahead|behind,single|separate|one|new commit|commits,left * alone|untouched,left them|those|it out",
 	attributes: "^user|users's|user's,the user|user's,^per user,ユーザー,用户,用戶,使用者",
+})
+
+// choiceLists finds a line beneath which each point is a decision.
+var choiceLists = prose.NewPhrasebook(map[uint8]string{
+	1: "^decisions|trade-offs|tradeoffs|non-goals,design|key|locked|main decisions|choices,judgment|judgement call|calls,deliberately|intentionally left|not|skipped,決定事項,設計判断,设计决策,关键决定",
 })
 
 // The lengths, in bytes, of a sentence that can stand as a note.
@@ -70,9 +75,16 @@ func remarksOf(sentence string) (says remark) {
 func (o origin) remarksIn(reply string, reportsWork bool) (items []Item) {
 	sentences := prose.Sentences(reply)
 	says := make([]remark, len(sentences))
+	listsChoices := false
 	for i, s := range sentences {
+		switch opensLine := i == 0 || sentences[i-1].Line != s.Line; {
+		case s.Kind == prose.Heading, opensLine && s.Marker == "" && s.Indent == 0 && s.Kind == prose.Text:
+			listsChoices = (s.Kind == prose.Heading || prose.LeadsIn(s.Text)) && choiceLists.In(prose.Clauses(s.Text)...) != 0
+		case listsChoices && s.Marker != "" && s.Indent == 0:
+			says[i] = decides | contrasts
+		}
 		if s.Kind == prose.Text && !s.Quoted {
-			says[i] = remarksOf(s.Text)
+			says[i] |= remarksOf(s.Text)
 		}
 	}
 	for i := 0; i < len(sentences); i++ {

@@ -38,7 +38,11 @@ func ItemsOf(r *conversation.Record) []Item {
 			d.changed(from, e)
 		}
 	}
-	return best(append(d.items, d.ending(r.Ending)))
+	if d.doneAt == d.last.n { // the ending tells it
+		d.done = Item{}
+	}
+	progress := d.progress()
+	return best(slices.Concat(d.items, progress, []Item{d.ending(r.Ending)}))
 }
 
 // drawing is what ItemsOf remembers from one event to the next.
@@ -54,8 +58,14 @@ type drawing struct {
 	ruleIsNew bool // it was in the latest prompt
 
 	// Of the turn in hand:
-	reviews, handsOver, edited bool
-	asked                      string
+	reviews, handsOver bool
+	edits              int
+	asked              string
+
+	commits           []string
+	firstCommit       origin
+	done              Item
+	doneAt, mostEdits int
 
 	lastAsked, lastReply string
 	last                 origin
@@ -70,7 +80,7 @@ func (d *drawing) prompt(from origin, e conversation.Event) {
 		d.handsOver = true
 		return
 	default:
-		d.reviews, d.handsOver, d.edited, d.asked = IntentOf(e.Text) == Review, false, false, ""
+		d.reviews, d.handsOver, d.edits, d.asked = IntentOf(e.Text) == Review, false, 0, ""
 	}
 	if e.Via == conversation.Channel {
 		return
@@ -92,7 +102,7 @@ func (d *drawing) prompt(from origin, e conversation.Event) {
 		if pointsElsewhere(asked) {
 			d.vagueGoal = len(d.items)
 		}
-	case !pointsElsewhere(asked) && !asks(asked) && len(subjectOf(asked)) > 1:
+	case !pointsElsewhere(asked) && !asks(asked) && len(subjectOf(asked)) > 1 && IntentOf(asked) == Unstated:
 		request.Weight, d.request = faint, request
 	}
 }
@@ -115,7 +125,7 @@ func (d *drawing) typed(from origin, sentences []prose.Sentence, objects bool) (
 			asked += " " + rest
 		}
 		if objects && item.Kind == "" && !asks(rest) { // whatever is said with a refusal corrects the model
-			if says, _ := rulingsOf(rest); says&passing == 0 && topicOf(rest).size() > 1 {
+			if says, _ := rulingsOf(rest); says&passing == 0 && len(subjectOf(rest)) > 1 {
 				item = from.item(Choice, i, rest)
 			}
 		}
@@ -133,7 +143,7 @@ func (d *drawing) typed(from origin, sentences []prose.Sentence, objects bool) (
 }
 
 func (d *drawing) answer(from origin, e conversation.Event) {
-	if e.Question != "" && e.Text != "" {
+	if e.Question != "" && e.Text != "" && !prose.IsQuestion(e.Text) {
 		d.items = append(d.items, from.item(Choice, wholly, prose.Head(prose.Inline(e.Question), 130)+" → "+e.Text))
 	}
 }
@@ -142,11 +152,13 @@ func (d *drawing) changed(from origin, e conversation.Event) {
 	if e.Outcome == conversation.Failed || e.Outcome == conversation.Refused {
 		return
 	}
-	if d.edited = true; d.request.Kind != "" {
+	if d.edits++; d.request.Kind != "" {
 		d.items, d.request = append(d.items, d.request), Item{}
 	}
 	if e.Kind == conversation.Commit {
-		d.items = append(d.items, from.item(Commit, wholly, e.Text))
+		if d.commits = append(d.commits, e.Text); len(d.commits) == 1 {
+			d.firstCommit = from
+		}
 	}
 }
 
@@ -158,53 +170,13 @@ func (d *drawing) reply(from origin, e conversation.Event) {
 	d.lastAsked, d.lastReply, d.last = d.asked, e.Text, from
 	if d.vagueGoal > 0 && e.Final {
 		goal := &d.items[d.vagueGoal-1]
-		goal.Text, d.vagueGoal = prose.Head(goal.Text, 160)+firstAnswer+from.item(Goal, wholly, gist(e.Text)).Text, 0
+		goal.Text, d.vagueGoal = prose.Head(goal.Text, 160)+firstAnswer+from.item(Goal, wholly, beginning(e.Text)).Text, 0
 	}
-	if !d.reviews || d.edited {
-		d.items = append(d.items, from.remarksIn(e.Text, d.edited && e.Final)...)
+	if !d.reviews || d.edits > 0 {
+		d.items = append(d.items, from.remarksIn(e.Text, d.edits > 0 && e.Final)...)
 	}
-}
-
-// ending tells how the conversation stopped.
-func (d *drawing) ending(how conversation.Ending) Item {
-	if d.last.n == 0 {
-		return Item{}
+	const fewestEdits = 3
+	if e.Final && d.edits >= max(d.mostEdits, fewestEdits) {
+		d.done, d.doneAt, d.mostEdits = from.item(Done, apart, beginning(e.Text)), from.n, d.edits
 	}
-	var parts []string
-	if how.MidWork() {
-		parts = append(parts, "It was cut short.")
-	}
-	if d.lastAsked != "" {
-		parts = append(parts, "Asked: “"+prose.Head(prose.Inline(d.lastAsked), 110)+"”")
-	}
-	if i := slices.IndexFunc(d.tasks, conversation.Task.Open); i >= 0 {
-		parts = append(parts, "Next task: "+prose.Head(d.tasks[i].Subject, 100)+".")
-	}
-	if d.lastReply != "" {
-		parts = append(parts, lastReply+gist(d.lastReply))
-	}
-	const place = 997 // beyond the sentences of any prompt that is read, and so its own
-	if d.lastReply == "" {
-		return d.last.item(Ending, place, strings.Join(parts, " "))
-	}
-	return d.last.item(Ending, wholly, strings.Join(parts, " "))
-}
-
-// gist returns how a reply opens, and its last sentence, which tends to say what comes next.
-func gist(reply string) string {
-	const opening, closing = 280, 140
-	sentences := slices.DeleteFunc(prose.Sentences(reply), func(s prose.Sentence) bool { return s.Kind != prose.Text })
-	if len(sentences) == 0 {
-		return prose.Head(prose.Inline(reply), opening)
-	}
-	var out string
-	for i, s := range sentences {
-		if s.Marker != "" && i > 0 {
-			out += "• "
-		}
-		if out += prose.WithoutFileLinks(s.Text) + " "; len(out) > opening && i < len(sentences)-1 {
-			return prose.Head(out, opening) + " […] " + prose.Head(prose.WithoutFileLinks(sentences[len(sentences)-1].Text), closing)
-		}
-	}
-	return out
 }

@@ -34,14 +34,17 @@ func (w *Workspace) atPrompt(state session.State, give func(*composer)) *Deliver
 func (w *Workspace) Consult(state session.State, prompt string) *Delivery {
 	return w.atPrompt(state, func(c *composer) {
 		p := thread.Prompt{Spot: w.spot(), Intent: thread.IntentOf(prompt), First: state.FirstPrompt(), Waiting: sync.OnceValue(c.waiting)}
-		var newBranch string
+		ask := thread.Ask{Prompt: thread.Plain(prompt, w.Name()), First: p.First}
 		if p.First {
-			p.Feature, newBranch = c.featureThread()
+			p.Feature, ask.NewBranch = c.featureThread()
 		}
-		prompt = thread.Plain(prompt, w.Name())
 		items, texts := c.delivered(&p)
-		p.About = thread.Closest(prompt, texts)
-		related := sync.OnceValue(func() relation { return w.related(c.board, state, prompt, newBranch) })
+		p.About = thread.Closest(ask.Prompt, texts)
+		related := sync.OnceValue(func() relation {
+			c.catchUpOthers()
+			w.indexPending()
+			return w.related(c.board, state, ask)
+		})
 		p.Related = func() string {
 			// Whichever of its members matched, a thread that the start delivered is that delivery.
 			i := slices.IndexFunc(items, func(item Item) bool { return item.Thread != "" && item.Thread == related().member.Thread() })
@@ -87,10 +90,13 @@ func (c *composer) delivered(p *thread.Prompt) (items []Item, texts []string) {
 func (c *composer) refresh(since time.Time) {
 	self := c.arrival.Session
 	c.others = c.sweep(c.board, c.arrival, c.out)
-	c.out.fail(c.catchUp(c.board, func(other session.State) bool {
-		return other.ID() != self.ID() && other.Place().Branch == c.Head().Branch
-	}))
+	c.catchUpOthers()
 	c.out.fail(c.importNewer(c.board, since, agentsBut(self.Place().Agent), time.Now().Add(importTime)))
+}
+
+// catchUpOthers records the conversations that are still open. Any of them may have worked on this branch.
+func (c *composer) catchUpOthers() {
+	c.out.fail(c.catchUp(c.board, func(other session.State) bool { return other.ID() != c.arrival.Session.ID() }))
 }
 
 // featureThread returns the thread of the feature branch that is checked out, if it was active lately,

@@ -23,7 +23,7 @@ func (r relation) passages(budget int) string {
 }
 
 // related returns the work that a prompt is clearly about, if there is any.
-func (w *Workspace) related(b *board, state session.State, prompt string) relation {
+func (w *Workspace) related(b *board, state session.State, ask thread.Ask) relation {
 	const candidates = 8
 	if !w.Config.Capture || !exists(w.path(indexName)) {
 		return relation{}
@@ -33,7 +33,7 @@ func (w *Workspace) related(b *board, state session.State, prompt string) relati
 		return relation{}
 	}
 	defer func() { _ = index.Close() }()
-	found, _ := index.Related(prompt, candidates) // when in doubt, nothing
+	found, _ := index.Related(ask.Query(), candidates) // when in doubt, nothing
 	var matches []thread.Match
 	hits := map[string][]search.Hit{}
 	for _, r := range found {
@@ -42,10 +42,10 @@ func (w *Workspace) related(b *board, state session.State, prompt string) relati
 			m = thread.Member{ID: r.Document.ID, Session: r.Document.Session, Title: r.Document.Title, Branch: r.Document.Branch, Ended: r.Document.Created}
 		}
 		if _, open := b.find(m.ID); m.ID != "" && m.Session != state.ID() && !m.Foreign {
-			matches, hits[m.ID] = append(matches, thread.Match{Member: m, Open: open, Score: r.Score, Share: r.Share, Words: r.Words}), r.Hits
+			matches, hits[m.ID] = append(matches, thread.Match{Member: m, Open: open, Score: r.Score, Share: r.Share, Rarity: r.Rarity}), r.Hits
 		}
 	}
-	i := thread.Clearest(prompt, matches, w.Now)
+	i := thread.Clearest(ask, matches, w.Now)
 	if i < 0 {
 		return relation{}
 	}
