@@ -83,6 +83,9 @@ func (d *dialogue) fill(p part, candidates []*quote, room int) string {
 		}
 		before := len(taken)
 		for _, q := range candidates {
+			if q.size > left {
+				continue
+			}
 			group, size := q.withNeeds(p), 0
 			for _, member := range group {
 				if size += member.size + 2*joint; !labelled[member.message] {

@@ -2,6 +2,7 @@ package brief
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"takeover/internal/conversation"
@@ -25,6 +26,7 @@ type dialogue struct {
 	quotes   []*quote
 	ids      map[string]int32
 	terms    []term
+	words    []string // of the sentence in hand
 	known    haystack // what the reader has from elsewhere
 }
 
@@ -74,7 +76,7 @@ type term struct {
 const writtenKind conversation.Kind = "written"
 
 func newDialogue(s *story, known string) *dialogue {
-	d := &dialogue{story: s, ids: make(map[string]int32, 1024), known: newHaystack(known)}
+	d := &dialogue{story: s, known: newHaystack(known)}
 	said := 0
 	horizon := s.last(func(e *event) bool {
 		if e.Kind != conversation.Command {
@@ -82,6 +84,8 @@ func newDialogue(s *story, known string) *dialogue {
 		}
 		return said > mostSaid
 	})
+	expected := min(said/30, 4000) // new words grow scarce
+	d.ids, d.terms = make(map[string]int32, expected), make([]term, 0, expected)
 	for number, t := range s.turns {
 		for at := t.start; at < t.end; at++ {
 			if at == s.own && s.EarlierWritten != "" {
@@ -115,7 +119,7 @@ func (d *dialogue) add(e *event, said string, at, turn int) {
 		sentences = foldLists(sentences)
 	}
 	quotes := make([]quote, len(sentences))
-	var words []string
+	m.quotes = make([]*quote, 0, len(sentences))
 	offset := 0
 	for i, sentence := range sentences {
 		q := &quotes[i]
@@ -124,7 +128,7 @@ func (d *dialogue) add(e *event, said string, at, turn int) {
 		q.Text = d.tidy(q)
 		q.size = text.Units(q.Text)
 		offset += q.size
-		words = d.index(q, words[:0])
+		d.index(q)
 		m.quotes = append(m.quotes, q)
 	}
 	if len(m.quotes) > 0 {
@@ -154,13 +158,11 @@ func (d *dialogue) tidy(q *quote) string {
 	return ends(prose.Inline(s), longestLine*2/3)
 }
 
-// index finds the terms and cues of q. It returns words, for use again.
-func (d *dialogue) index(q *quote, words []string) []string {
-	for word := range prose.WordsSeq(q.Text) {
-		words = append(words, word)
-	}
-	q.terms = make([]int32, len(words))
-	for i, word := range words {
+// index finds the terms and cues of q.
+func (d *dialogue) index(q *quote) {
+	d.words = slices.AppendSeq(d.words[:0], prose.WordsSeq(q.Text))
+	q.terms = make([]int32, len(d.words))
+	for i, word := range d.words {
 		id, found := d.ids[word]
 		if !found {
 			id = int32(len(d.terms))
@@ -175,9 +177,10 @@ func (d *dialogue) index(q *quote, words []string) []string {
 			t.quotes++
 		}
 		q.terms[i] = id
-		q.cues |= cuesAt(t.phrases, words, i)
+		if t.phrases != nil {
+			q.cues |= cuesAt(t.phrases, d.words, i)
+		}
 	}
-	return words
 }
 
 func (m *message) byUser() bool { return m.Kind == conversation.Prompt }

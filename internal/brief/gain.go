@@ -7,7 +7,7 @@ import (
 
 // rank orders sentences by what each adds to those before it, until room is used.
 func (d *dialogue) rank(room int) (ranked []*quote) {
-	told := telltale{turns: make([]int, len(d.turns)), terms: make([]int, len(d.terms)), pairs: map[[2]int32]bool{}}
+	told := telltale{turns: make([]int, len(d.turns)), terms: make([]int, len(d.terms)), pairs: new(pairSet)}
 	waiting := make(queue, 0, len(d.quotes))
 	for _, q := range d.quotes {
 		if q.worth > noWorth/2 {
@@ -47,8 +47,13 @@ func (d *dialogue) rank(room int) (ranked []*quote) {
 type telltale struct {
 	turns []int // the units chosen from each
 	terms []int
-	pairs map[[2]int32]bool
+	pairs *pairSet
 }
+
+// A pairSet holds pairs of terms by their hash. A rare collision only lowers a gain a little.
+type pairSet [1 << 16]bool
+
+func pairOf(a, b int32) uint16 { return uint16((uint32(a)<<16 ^ uint32(b)) * 0x9e3779b1 >> 16) }
 
 func (t telltale) add(q *quote) {
 	if !q.message.byUser() {
@@ -56,7 +61,7 @@ func (t telltale) add(q *quote) {
 	}
 	for i, id := range q.terms {
 		if t.terms[id]++; i > 0 {
-			t.pairs[[2]int32{q.terms[i-1], id}] = true
+			t.pairs[pairOf(q.terms[i-1], id)] = true
 		}
 	}
 }
@@ -67,7 +72,7 @@ func (d *dialogue) gainOf(q *quote, told telltale) float64 {
 	for i, id := range q.terms {
 		all += d.terms[id].rarity
 		news += d.terms[id].weight / (1 + 0.5*float64(told.terms[id]))
-		if i > 0 && told.terms[id] > 0 && told.pairs[[2]int32{q.terms[i-1], id}] {
+		if i > 0 && told.terms[id] > 0 && told.pairs[pairOf(q.terms[i-1], id)] {
 			repeats++
 		}
 	}

@@ -17,6 +17,9 @@ func WordsSeq(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start, class := 0, between
 		for i, r := range text {
+			if class == spaced && 'a' <= r && r <= 'z' {
+				continue
+			}
 			if next := classOf(r); next != class {
 				if !emit(text[start:i], class, yield) {
 					return
@@ -69,8 +72,12 @@ func emitIdentifier(word string, yield func(string) bool) bool {
 	if word == "" {
 		return true
 	}
-	if !yield(strings.ToLower(word)) {
+	lower := strings.ToLower(word)
+	if !yield(lower) {
 		return false
+	}
+	if lower == word && strings.IndexByte(word, '_') < 0 {
+		return true
 	}
 	start := 0
 	for i := 1; i < len(word); i++ {
