@@ -193,14 +193,14 @@ func TestMCPAnswersPipedCallsInOrder(t *testing.T) {
 func TestMCPAnnotations(t *testing.T) {
 	testhome.Set(t)
 	tools := startMCP(t).initialize("any").request("tools/list", "{}").Get("result.tools")
-	wantAll(t, tools.Get("#(annotations.readOnlyHint==true)#.name").Raw, `["handoff_list","handoff_load","handoff_search","handoff_stats"]`)
+	wantAll(t, tools.Get("#(annotations.readOnlyHint==true)#.name").Raw, `["handoff_list","handoff_load","handoff_search","handoff_stats","handover_search","handover_show"]`)
 	wantAll(t, tools.Get("#(annotations.destructiveHint==true)#.name").Raw, "handoff_clear", "handoff_save", "handoff_merge")
 }
 
 func TestOnlyAHostOfAppsIsToldWhatTheViewerNeeds(t *testing.T) {
 	testhome.Set(t)
 	plain := startMCP(t).initialize("any").request("tools/list", "{}")
-	if plain.Get("result.tools.#").Int() != 11 || strings.Contains(plain.Raw, "restore") || strings.Contains(plain.Raw, "handoff_view") {
+	if plain.Get("result.tools.#").Int() != 14 || strings.Contains(plain.Raw, "restore") || strings.Contains(plain.Raw, "handoff_view") {
 		t.Errorf("an ordinary client gets %s", plain.Raw)
 	}
 	host := startMCP(t)

@@ -177,7 +177,7 @@ func matchResult(t *testing.T, n, method string, got, want gjson.Result) {
 	case "resources/read":
 		same("contents.#.{uri,mimeType}")
 	case "tools/list":
-		same("tools.#")
+		same(`tools.#(name%"handoff_*")#|#`)
 		for _, tool := range want.Get("tools").Array() {
 			path := `tools.#(name=="` + tool.Get("name").Str + `")`
 			same(path + ".{name,_meta,inputSchema.required,outputSchema.required}")

@@ -38,7 +38,9 @@ type state struct {
 	Spoken                bool // there was a prompt, even if it is not kept
 	Named                 bool // the user gave the title
 
-	Held      *Event    `json:",omitempty"` // the last reply, until it is known whether that ended the turn
+	Held *Event `json:",omitempty"` // the last reply, until it is known whether that ended the turn
+	// asked is the end of a reply that this prompt's turn has just released. A bare secret may answer it.
+	asked     string
 	Calls     []*Call   `json:",omitempty"`
 	Queue     []queued  `json:",omitempty"`
 	Todo      []todo    `json:",omitempty"`
@@ -103,14 +105,14 @@ func (r *Recorder) Prompt(via Via, said, question string) {
 	if r.Held != nil {
 		question = cmp.Or(question, r.Held.Text)
 	}
-	e.Text = r.cleanAnswer(question, said, longText)
+	e.Text = r.cleanAnswer(cmp.Or(question, r.asked), said, longText)
 	if via == Typed || via == Channel || via == Goal {
 		r.leaveOpen()
 		r.release()
 		r.nudged = false
 		r.End(MidTurn)
 	}
-	r.Spoken, r.Tentative = true, nil
+	r.Spoken, r.Tentative, r.asked = true, nil, ""
 	if r.emit(e) {
 		r.Prompts++
 		r.Successor = ""
@@ -230,7 +232,7 @@ func (r *Recorder) write(e Event) bool {
 // release writes the reply that was held.
 func (r *Recorder) release() {
 	if held := r.Held; held != nil {
-		r.Held = nil
+		r.Held, r.asked = nil, logtext.Suffix(held.Text, lineText)
 		r.write(*held)
 	}
 }

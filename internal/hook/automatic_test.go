@@ -97,6 +97,17 @@ func TestSecretsInAnAutomaticEntryAreCountedAtDelivery(t *testing.T) {
 	w.expect(out.Specific.AdditionalContext, "postgres://app:[REDACTED", "!Xk29")
 }
 
+func TestBareAnswerToAQuestionForASecretIsRedacted(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.reply("What is the database password?")
+	c.send(Input{Event: preCompact, Trigger: "manual"}) // so the two are read by different hooks
+	c.prompt("Winter2026_x925")
+	c.rateLimit()
+	w.expect(w.terminal().start(), "[REDACTED", "!Winter")
+	w.expectErased("Winter2026")
+}
+
 func TestShellChangesComeFromGit(t *testing.T) {
 	w := newWorld(t)
 	w.write("older.txt", "")

@@ -90,6 +90,8 @@ type Use struct {
 	Thread string    `json:"thread"`
 	Born   time.Time `json:"born,omitzero"`
 	Active time.Time `json:"active"`
+	// Awaited means that the work came before its branch did, as a colleague's handover can.
+	Awaited bool `json:"awaited,omitempty"`
 }
 
 // Branches holds the uses of each feature branch's name, oldest first.
@@ -97,9 +99,10 @@ type Branches map[string][]Use
 
 // Branch is a feature branch as git knows it now.
 type Branch struct {
-	Name   string
-	Former []string  // its earlier names
-	Born   time.Time // zero if unknown
+	Name    string
+	Former  []string  // its earlier names
+	Born    time.Time // zero if unknown
+	Awaited bool      // it has yet to be made here
 }
 
 // Find returns the use of a branch that work done at that time belongs to, or nil.
@@ -107,7 +110,7 @@ func (b Branches) Find(branch Branch, at time.Time) *Use {
 	for _, name := range append([]string{branch.Name}, branch.Former...) {
 		for i, use := range slices.Backward(b[name]) {
 			// Git dates a birth to the second, and forgets it when the reflog expires.
-			isPresent := use.Born.Equal(branch.Born) || use.Active.After(branch.Born.Add(time.Second))
+			isPresent := use.Awaited || use.Born.Equal(branch.Born) || use.Active.After(branch.Born.Add(time.Second))
 			if branch.Born.IsZero() || isPresent == !at.Before(branch.Born) {
 				return &b[name][i]
 			}
@@ -133,8 +136,11 @@ func (b Branches) Join(m Member, branches []Branch, tookUp string) []string {
 			if m.Ended.Before(born) {
 				born = time.Time{}
 			}
-			b[branch.Name] = append(b[branch.Name], Use{Thread: b.threadFor(m, threads, branch), Born: born})
+			b[branch.Name] = append(b[branch.Name], Use{Thread: b.threadFor(m, threads, branch), Born: born, Awaited: branch.Awaited})
 			use = &b[branch.Name][len(b[branch.Name])-1]
+		}
+		if use.Awaited && !branch.Born.IsZero() {
+			use.Awaited, use.Born = false, branch.Born
 		}
 		if m.Ended.After(use.Active) {
 			use.Active = m.Ended

@@ -31,7 +31,7 @@ func (w *Workspace) briefPath(id string) string { return w.path("briefs", id+".j
 func (w *Workspace) saveBrief(m thread.Member, r *conversation.Record, options brief.Options) error {
 	stored := storedBrief{Version: 1}
 	if written, err := w.archive().Get(m.Wrote); err == nil {
-		stored.Of, stored.Supplement = written.ID, brief.Supplement(r, written, options)
+		stored.Of, stored.Supplement = written.ID, brief.Supplement(withoutHandovers(r), written, options)
 	} else {
 		stored.Own = brief.Automatic(r, options)
 	}
@@ -54,6 +54,9 @@ func (w *Workspace) briefOptions(m thread.Member, r *conversation.Record) brief.
 		if err != nil {
 			break
 		}
+		if earlier.Wrote != "" {
+			record = withoutHandovers(record)
+		}
 		if options.Earlier, id = slices.Insert(options.Earlier, 0, record), earlier.Follows; options.EarlierWritten != "" {
 			break
 		}
@@ -75,7 +78,7 @@ func (w *Workspace) digestOf(m thread.Member, written *handover.Entry) (brief.Di
 		return brief.Digest{}, fmt.Errorf("the record of conversation %s cannot be read: %w", m.ID, err)
 	}
 	if written != nil {
-		return brief.Supplement(r, *written, w.briefOptions(m, r)), nil
+		return brief.Supplement(withoutHandovers(r), *written, w.briefOptions(m, r)), nil
 	}
 	return brief.Automatic(r, w.briefOptions(m, r)), nil
 }

@@ -62,6 +62,9 @@ func shareFiles(a, b thread.Member) bool {
 
 // fileConversation stores a member in its threads, and closes the work that it has overtaken.
 func (w *Workspace) fileConversation(b *board, m thread.Member, r *conversation.Record, options brief.Options, tookUp, firstBranch string) (thread.Member, error) {
+	if m.Wrote != "" {
+		r = withoutHandovers(r)
+	}
 	outline := brief.Outline(r, options)
 	m.Title, m.Next, m.Critical, m.Items = outline.Title, outline.Next, outline.Critical, thread.ItemsOf(r)
 	names := []string{firstBranch}
@@ -140,4 +143,20 @@ func absolute(dir, path string) string {
 		return path
 	}
 	return filepath.Join(dir, path)
+}
+
+// withoutHandovers returns a record less the replies that are handovers. Each speaks
+// through its entry, which the user may since have corrected or removed.
+func withoutHandovers(r *conversation.Record) *conversation.Record {
+	asked := false
+	return &conversation.Record{Header: r.Header, Events: slices.DeleteFunc(slices.Clone(r.Events), func(e conversation.Event) bool {
+		if e.Kind == conversation.Prompt {
+			asked = e.Name == string(session.HandoverCommand)
+		}
+		if e.Kind != conversation.Reply {
+			return false
+		}
+		_, isHandover := handover.FromReply(e.Text, asked || strings.Contains(e.Text, "## "+handover.SectionPriorities))
+		return isHandover
+	})}
 }

@@ -22,6 +22,9 @@ func (w *Workspace) Recap(state session.State, within Deadlines) (string, error)
 	self := handover.AutomaticID(state.ID())
 	if m, ok := w.threads().Member(self); ok && w.Config.Capture {
 		if r, loadErr := w.records().Load(state.ID()); loadErr == nil {
+			if m.Wrote != "" {
+				r = withoutHandovers(r)
+			}
 			options := w.briefOptions(m, r)
 			options.Changed, options.ChangedUnknown = w.changedSince(m, within.Git)
 			own, _ = brief.Clean(brief.AfterCompaction(r, options, brief.RecapFactsBudget))

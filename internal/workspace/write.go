@@ -95,9 +95,13 @@ func (w *Workspace) keep(b *board, draft handover.Entry) (Written, error) {
 		Commit: copied.Commit, Began: w.Now, Ended: w.Now, Outcome: copied.Outcome, Review: state.Review(), Foreign: passedOn && !wasOurs && state.ID() == "",
 	}
 	m.Follows, _ = state.TookUp()
-	m, err := w.threads().File(describeEntry(m, copied), w.featureBranches(m.Branch), w.threadOf(state))
+	branches, unborn := w.featureBranches(m.Branch), passedOn && !w.Branch(m.Branch).Exists
+	for i := range branches {
+		branches[i].Awaited = unborn
+	}
+	m, err := w.threads().File(describeEntry(m, copied), branches, w.threadOf(state))
 	work := workOf(m)
-	work.Archived, work.Unborn = true, m.Branch != "" && !w.Branch(m.Branch).Exists
+	work.Archived, work.Unborn = true, unborn
 	b.put(work)
 	w.unindexed = append(w.unindexed, m.ID)
 	if m.Session != byHand {
