@@ -21,7 +21,7 @@ const (
 	Budget        = 9500
 	PointerBudget = 400
 	// BodyBudget is what a body can use and still arrive whole, with its frame and a little drift.
-	BodyBudget = 8750
+	BodyBudget = 8600
 	// RecapFactsBudget is what Recap has for facts when there are handovers too.
 	RecapFactsBudget = 5500
 

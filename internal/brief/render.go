@@ -75,7 +75,7 @@ func (q *quote) shown() string {
 	switch {
 	case q.Marker != "":
 		return q.Marker + " " + q.Text
-	case q.Kind == prose.Code, strings.HasPrefix(q.Text, "#") && q.beginsLine() && q.index > 0:
+	case q.Kind == prose.Code, hasAnyPrefix(q.Text, "# ", "##", "---", "==="), q.Text == "#":
 		return code(q.Text)
 	case q.Kind == prose.Heading && !hasAnySuffix(q.Text, ":", ".", "?", "：", "。"):
 		return q.Text + ":"
