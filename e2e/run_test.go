@@ -170,7 +170,7 @@ func TestRunRestartWaitsForAMenu(t *testing.T) {
 	w := runWorld(t)
 	term := runLaunch(w, nil)
 	term.Submit("/model")
-	term.WaitFor("Esc to")
+	w.Eventually("the menu", func() bool { return term.Session().Status == "waiting" })
 	rig.Contains(t, "the refusal", rig.Run(w.Command(rig.Binary(), "restart")).Stderr, "dialog", "nothing was changed")
 }
 

@@ -222,7 +222,7 @@ func TestSlackUsageLimit(t *testing.T) {
 			w.launch()
 			w.Model.Queue(rig.Reply{Status: http.StatusTooManyRequests})
 			w.posted(w.slack.Say("Do a lot."), "rate_limit")
-			w.term.WaitFor("Resend your message") // a hint in the prompt box, which is no draft
+			w.term.WaitFor("Send a message to try again") // a hint in the prompt box, which is no draft
 			w.posted(w.slack.Say("Try again."), "OK")
 			if n := len(w.Model.Requests()); n != 2 {
 				t.Errorf("%d requests, want only the two that were sent", n)

@@ -17,7 +17,7 @@ func (a *app) eventsCommand() *cobra.Command {
 	var follow, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "events",
-		Short: "Print what Claude Code's hooks have reported",
+		Short: "Print what the agents' hooks have reported",
 		Long: `Print the event log, oldest first: time, session, folder, event and detail.
 The log holds no prompt, reply or tool input.`,
 		Args: cobra.NoArgs,
@@ -34,7 +34,7 @@ The log holds no prompt, reply or tool input.`,
 				a.note("skipped %s", text.Count(damaged, "damaged line", "damaged lines"))
 			}
 			if count == 0 && err == nil {
-				a.note("no events yet; if Claude Code has run, see takeover doctor")
+				a.note("no events yet; if an agent has run, see takeover doctor")
 			}
 			return err
 		},

@@ -9,7 +9,6 @@ import (
 
 	"takeover/internal/agent"
 	"takeover/internal/agent/agents"
-	"takeover/internal/events"
 	"takeover/internal/hook"
 	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
@@ -57,9 +56,7 @@ func (a *app) runHook(agentName string, how agent.Invocation) (err error) {
 	if options.Agent, known = agents.Named(agentName); !known {
 		return fmt.Errorf("there is no agent %q", agentName)
 	}
-	if launch := os.Getenv(events.TagVariable); launch != "" {
-		options.Relay = control.Relay(launch)
-	}
+	options.Relay = control.Relay(options.Agent, os.Getenv)
 	if err = hook.ErrNoInput; !isTerminal(a.stdin) {
 		err = hook.Run(a.stdin, a.stdout, options)
 	}

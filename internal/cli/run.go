@@ -62,7 +62,7 @@ func (a *app) supervise(args []string, withSlack bool) (status int, err error) {
 		}
 		return supervisor.RunDirectly(options)
 	}
-	if trouble := hookTrouble(args); trouble != "" {
+	if trouble := claude.HookTrouble(args, "."); trouble != "" {
 		if withSlack {
 			return 1, fmt.Errorf("no notice or answer would reach Slack: %s", trouble)
 		}
@@ -85,17 +85,6 @@ func (a *app) supervise(args []string, withSlack bool) (status int, err error) {
 	bridge.Start(launch)
 	defer func() { bridge.Close(status, err) }()
 	return launch.Run(bridge)
-}
-
-// hookTrouble says why takeover's hooks will not run, if that can be told beforehand.
-func hookTrouble(args []string) string {
-	switch {
-	case supervisor.HasFlag(args, "--bare", "--safe-mode"):
-		return "--bare and --safe-mode switch hooks off"
-	case supervisor.HasFlag(args, "--settings", "--plugin-dir", "--plugin-url"), claude.New().Setup.Active("."):
-		return ""
-	}
-	return "the hooks are not installed, or are disabled; run takeover install"
 }
 
 func (a *app) leaderCommand() *cobra.Command {

@@ -53,20 +53,6 @@ type Event struct {
 // Time returns At as a time.
 func (e Event) Time() time.Time { return time.UnixMilli(e.At) }
 
-// EndsClient reports whether e is a SessionEnd that no other conversation follows.
-func (e Event) EndsClient() bool {
-	return e.Name == "SessionEnd" && e.Reason != "clear" && e.Reason != "resume"
-}
-
-// AsksForInput reports whether e is the notification that a dialog waits for the person.
-func (e Event) AsksForInput() bool {
-	switch e.NotificationType {
-	case "permission_prompt", "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input":
-		return true
-	}
-	return false
-}
-
 // Append adds e to the log, cleaned. It fills in the version, and the time
 // and the launch tag where they are missing.
 func Append(e Event) error {

@@ -1,102 +1,129 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
-	"takeover/internal/config"
+	"takeover/internal/agent/claude"
+	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 )
 
-// clientState is what the hooks of the current client have told us.
+// clientState is what the current client has told us.
 type clientState struct {
-	pid    int // differs from the child's when `claude` is a wrapper script
-	began  bool
-	ending bool
+	session.State      // of all its conversations, as if they were one
+	pid           int  // differs from the child's when `claude` is a wrapper script
+	opened        bool // it has opened a conversation
+	moved         claude.Report
+}
 
-	heard      time.Time // when a turn or a conversation last began or ended
-	inTurn     bool      // stays set after Esc, which fires no hook
-	asking     bool      // a dialog was opened in this turn
-	background bool      // the last turn left tasks running
+func (client clientState) ending() bool { return client.Phase() == session.Ended }
+
+// inTurn stays true after Esc, which fires no hook.
+func (client clientState) inTurn() bool {
+	unanswered := !client.Turn().Began.IsZero() && client.Turn().Replied.IsZero()
+	return client.Phase() == session.Working || client.Phase() == session.Waiting && unanswered
 }
 
 // conversation is the one to resume.
 type conversation struct {
-	id, transcript string
-	worktree       string // the name of the one that --worktree made
+	id       string
+	parent   string // what it was forked from, which stands in until it has a log of its own
+	worktree string // the name of the one that the client made
 }
 
-func (s *Supervisor) hooksSay() clientState {
+// Conversation returns the state of the current client's conversation.
+func (s *Supervisor) Conversation() session.State {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.client
+	return s.client.State
+}
+
+// observe returns what the hooks have said, and what c says of itself now.
+func (s *Supervisor) observe(c *child) (clientState, claude.Report) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	report := s.readReport(c)
+	return s.client, report
+}
+
+// readReport remembers a job, since the report goes when the client does. The caller holds s.mu.
+func (s *Supervisor) readReport(c *child) claude.Report {
+	if c != s.child {
+		return claude.Report{}
+	}
+	report := claude.ReportOf(cmp.Or(s.client.pid, c.pid))
+	if report.Job != "" {
+		s.client.moved = report
+	}
+	return report
 }
 
 // Hook takes note of a hook call, if it came from our own client.
 func (s *Supervisor) Hook(hook control.Hook) (decide func(context.Context) control.Decision) {
-	c := s.record(hook)
+	c, step := s.apply(hook)
 	if c == nil || s.watcher == nil {
 		return nil
 	}
-	if hook.Event.Name == "PermissionRequest" {
+	if hook.AsksPermission() {
 		return s.relayPermission(c, hook)
 	}
-	s.watcher.Hook(hook)
+	s.watcher.Hook(hook, step)
 	return nil
 }
 
-// record returns nil for the hook of another client. Whatever our client
-// starts inherits the launch tag, so the tag alone does not tell.
-func (s *Supervisor) record(hook control.Hook) *child {
+// apply returns no child for the hook of another client.
+func (s *Supervisor) apply(hook control.Hook) (*child, session.Step) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e, c := hook.Event, s.child
-	if c == nil || e.PID == 0 || hook.Headless {
-		return nil
+	step := session.Step{Before: s.client.State, After: s.client.State}
+	if !s.recognise(hook) {
+		return nil, step
 	}
-	if e.PID != c.pid && e.PID != s.client.pid {
-		if vacant := s.client.pid == 0 || s.client.ending; !vacant || !c.sharesTerminal(e.PID) {
-			return nil
-		}
+	if hook.Kind == "" {
+		return s.child, step
 	}
-	s.client.note(hook)
-	if e.Name == "SessionEnd" { // it also fires for a resume that failed, so it names no conversation
-		return c
+	hook.At = time.Now()                                   // to be compared with the times of keys
+	step.After, _ = session.Apply(step.Before, hook.Event) // the hook has carried out the effects
+	s.client.State = step.After
+	if hook.Kind != session.Exited { // which also comes for a resume that failed
+		s.client.opened = true
+		s.conversation.follow(hook)
 	}
-	if e.Name == "SessionStart" && s.conversation.worktree == "" && filepath.Base(filepath.Dir(e.Cwd)) == "worktrees" {
-		s.conversation.worktree = filepath.Base(e.Cwd)
-	}
-	// Other hooks can trail a /clear and still carry the old id.
-	if isSessionID(e.SessionID) && (e.Name == "SessionStart" || e.Name == "UserPromptSubmit" || s.conversation.id == "") {
-		s.conversation.id, s.conversation.transcript = e.SessionID, e.TranscriptPath
-	}
-	return c
+	return s.child, step
 }
 
-func (client *clientState) note(hook control.Hook) {
-	e := hook.Event
-	client.pid = e.PID
-	if e.Name == "SessionEnd" {
-		client.ending = e.EndsClient()
-		return
+// recognise reports whether a hook is our client's. Whatever that
+// starts inherits the launch tag, so the tag alone does not tell.
+func (s *Supervisor) recognise(hook control.Hook) bool {
+	c, pid := s.child, hook.Logged.PID
+	if c == nil || pid == 0 || hook.Headless {
+		return false
 	}
-	client.began, client.ending = true, false
-	switch {
-	case e.Name == "PermissionRequest", e.AsksForInput():
-		client.asking = true
-	case hook.Subagent:
-	case e.NotificationType == "idle_prompt":
-		client.inTurn, client.asking = false, false
-	case e.Name == "UserPromptSubmit":
-		client.inTurn, client.asking, client.heard = true, false, time.Now()
-	case e.Name == "Stop", e.Name == "StopFailure", e.Name == "SessionStart" && e.Source != "compact":
-		client.inTurn, client.asking, client.heard = false, false, time.Now()
+	if pid == s.readReport(c).Worker {
+		return true
 	}
-	if e.Name == "Stop" {
-		client.background = hook.Background
+	vacant := s.client.pid == 0 || s.client.ending()
+	if pid != c.pid && pid != s.client.pid && (!vacant || hook.Detached || !c.sharesTerminal(pid)) {
+		return false
+	}
+	s.client.pid = pid
+	return true
+}
+
+func (c *conversation) follow(hook control.Hook) {
+	if hook.Kind == session.Started {
+		c.worktree = cmp.Or(c.worktree, claude.Worktree(hook.Logged.Cwd))
+	}
+	// Other hooks can trail a /clear and still carry the old id.
+	names := hook.Kind == session.Started || hook.Kind == session.Prompted || c.id == ""
+	if id := hook.Logged.SessionID; names && id != c.id && isSessionID(id) {
+		if c.parent = c.saved(); hook.Source != session.Fork {
+			c.parent = ""
+		}
+		c.id = id
 	}
 }
 
@@ -105,21 +132,10 @@ func isSessionID(id string) bool {
 	return id != "" && id[0] != '-' && strings.Trim(strings.ToLower(id), "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
 }
 
-// saved reports whether Claude Code has a transcript to resume. After a resume
-// from another folder, SessionStart names a path that does not exist.
-func (c conversation) saved() bool {
-	if _, err := os.Stat(c.transcript); err == nil {
-		return true
+// saved returns the ID under which the client can resume the conversation, if any.
+func (c conversation) saved() string {
+	if _, ok := claude.New().Logs.Locate(c.id); ok {
+		return c.id
 	}
-	projects, err := config.ClaudeDir("projects")
-	if err != nil {
-		return false
-	}
-	folders, _ := os.ReadDir(projects)
-	for _, folder := range folders {
-		if _, err := os.Stat(filepath.Join(projects, folder.Name(), c.id+".jsonl")); err == nil {
-			return true
-		}
-	}
-	return false
+	return c.parent
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/supervisor/control"
 )
 
@@ -23,13 +24,13 @@ var (
 )
 
 type permissionRequest struct {
-	opened time.Time
-	settle context.CancelCauseFunc
+	opened   time.Time
+	withdraw context.CancelCauseFunc
 }
 
 // relayPermission returns nil for a request that is left to the terminal.
 func (s *Supervisor) relayPermission(c *child, hook control.Hook) func(context.Context) control.Decision {
-	if hook.Event.ToolName == "AskUserQuestion" { // it needs an answer, not a permission
+	if claude.IsQuestion(hook.Logged.ToolName) {
 		return nil
 	}
 	// Claude Code shows a background subagent's dialog only after the hook has
@@ -38,23 +39,23 @@ func (s *Supervisor) relayPermission(c *child, hook control.Hook) func(context.C
 		return nil
 	}
 	return func(ctx context.Context) control.Decision {
-		ctx, settle := context.WithCancelCause(ctx)
-		defer settle(nil)
-		request := &permissionRequest{opened: time.Now(), settle: settle}
+		ctx, withdraw := context.WithCancelCause(ctx)
+		defer withdraw(nil)
+		request := &permissionRequest{opened: time.Now(), withdraw: withdraw}
 		defer s.track(c, request)()
 		go s.watchDialog(ctx, c, request, hook.Subagent)
 		return s.watcher.Permission(ctx, hook)
 	}
 }
 
-// track also settles the requests that a key has answered: one dialog can
+// track also withdraws the requests that a key has answered: one dialog can
 // follow another too quickly for the prompt box to be seen between them.
 func (s *Supervisor) track(c *child, request *permissionRequest) (untrack func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for earlier := range s.requests {
 		if c.keySince(earlier.opened) {
-			earlier.settle(errAnsweredInTerminal)
+			earlier.withdraw(errAnsweredInTerminal)
 		}
 	}
 	s.requests[request] = struct{}{}
@@ -75,19 +76,21 @@ func (s *Supervisor) watchDialog(ctx context.Context, c *child, request *permiss
 		case <-ctx.Done():
 			return
 		case <-c.exited:
-			request.settle(errClientEnded)
+			request.withdraw(errClientEnded)
 			return
 		case <-ticker.C:
 		}
+		_, report := s.observe(c)
 		switch box, pressed := c.box(), c.keySince(request.opened); {
+		case report.Hidden: // the screen and the keys are about something else
 		case subagent:
 			if pressed {
-				request.settle(errMovedToTerminal)
+				request.withdraw(errMovedToTerminal)
 			}
 		case !box.visible:
 			shown = true
 		case shown, pressed && !box.draft && time.Since(request.opened) > dialogDelay:
-			request.settle(errAnsweredInTerminal)
+			request.withdraw(errAnsweredInTerminal)
 		}
 	}
 }

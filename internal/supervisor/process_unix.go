@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/x/xpty"
 	"golang.org/x/sys/unix"
 
+	"takeover/internal/agent/claude"
 	processes "takeover/internal/process"
 )
 
@@ -117,8 +118,8 @@ func (p *process) sharesTerminal(pid int) bool {
 	return err == nil && session == p.leader.Process.Pid
 }
 
-// kill stops every process below the leader. It fails only if the client
-// itself lives on: a helper that runs as another user is beyond reach.
+// kill stops every process below the leader, except the daemon with the jobs of other terminals.
+// It fails only if the client itself lives on: a helper that runs as another user is beyond reach.
 func (p *process) kill() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -130,6 +131,9 @@ func (p *process) kill() error {
 		killed := 0
 		for below := children[p.leader.Process.Pid]; len(below) > 0; below = below[1:] {
 			pid := below[0]
+			if pid != p.pid && claude.IsDaemon(pid) {
+				continue
+			}
 			below = append(below, children[pid]...)
 			delete(children, pid)
 			if err := sendSignal(pid, syscall.SIGKILL); err == nil {

@@ -68,7 +68,9 @@ func (p *process) release() {
 // signal ends the client: the console is closing, and there is no gentler way to pass that on.
 func (p *process) signal(os.Signal) { _ = p.kill() }
 
-func terminate(int) error { return errors.New("its prompt box is not recognised") }
+func terminate(int) error {
+	return errors.New("it cannot be typed into, and Windows has no gentler way")
+}
 
 func (p *process) resume() {}
 

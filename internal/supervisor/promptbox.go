@@ -5,6 +5,8 @@ import (
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/vt"
+
+	"takeover/internal/agent/claude"
 )
 
 // promptBox is Claude Code's input, which it draws between two rules and keeps
@@ -42,10 +44,9 @@ func readPromptBox(e *vt.Emulator) promptBox {
 		return promptBox{}
 	}
 	mark := content(e, 0, top+1)
-	// Without colour a hint is not faint, but the footer offers these only for an empty box.
-	offered := strings.Contains(footer, "? for shortcuts") || strings.Contains(footer, "← for agents")
+	offered, working := claude.ReadFooter(footer) // without colour a hint is not faint
 	empty := (mark == "❯" || mark == ">") && bottom-top == 2 && cursor.X == textColumn && (offered || isBlankOrHint(e, top+1))
-	return promptBox{visible: true, draft: !empty, working: strings.Contains(footer, " to interrupt"), text: text}
+	return promptBox{visible: true, draft: !empty, working: working, text: text}
 }
 
 // isScrolledDraft recognises a draft so tall that its first line, with the mark, is out of sight.

@@ -1,11 +1,13 @@
 package supervisor
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
 	"time"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 	"takeover/internal/text"
@@ -31,7 +33,8 @@ type ending struct {
 	exit   exit
 	ran    time.Duration
 	plan   plan
-	began  bool // it opened a conversation
+	opened bool // a conversation
+	moved  claude.Report
 	wanted *control.Restart
 }
 
@@ -52,9 +55,9 @@ func (e ending) cause() cause {
 	case !e.exit.failed():
 		return finished
 	// Being killed after the conversation opened says nothing against the conversation.
-	case e.plan.resumes && e.ran < resumeWindow && (!e.began || !killed):
+	case e.plan.resumes && e.ran < resumeWindow && (!e.opened || !killed):
 		return resumeFailed
-	case e.began || killed:
+	case e.opened || killed:
 		return crashed
 	}
 	return finished // a wrong flag or a declined dialog, which would only happen again
@@ -72,7 +75,7 @@ func (l *crashLog) admit(now time.Time) bool {
 func (s *Supervisor) planAfter(e ending, crashes *crashLog) (next plan, again bool, err error) {
 	cause := e.cause()
 	// A resumed client that opened its conversation and then failed has crashed as well.
-	if (cause == crashed || cause == resumeFailed && e.began) && !crashes.admit(time.Now()) {
+	if (cause == crashed || cause == resumeFailed && e.opened) && !crashes.admit(time.Now()) {
 		return plan{}, false, fmt.Errorf("not relaunching: Claude Code crashed %d times in %d minutes", len(*crashes), crashWindow/time.Minute)
 	}
 	var trouble, whyNew string
@@ -90,7 +93,11 @@ func (s *Supervisor) planAfter(e ending, crashes *crashLog) (next plan, again bo
 		trouble = fmt.Sprintf("Claude Code crashed with status %d", e.exit.status())
 	}
 
+	stopErr := s.stopJob(e.moved)
 	next = s.planNext(whyNew)
+	if stopErr != nil {
+		next.outcome += "; " + text.Printable(stopErr.Error())
+	}
 	if trouble != "" {
 		trouble += "; " + next.outcome
 		s.terminal.say(trouble)
@@ -106,26 +113,26 @@ func (s *Supervisor) planNext(whyNew string) plan {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	old := s.conversation
-	switch {
+	switch saved := old.saved(); {
 	case whyNew != "":
 	case old.id == "":
 		whyNew = "since no hook reported the old one (see takeover doctor)"
-	case !old.saved():
+	case saved == "":
 		whyNew = "since the old one had nothing saved"
 	default:
 		return plan{
-			args:    relaunchArgs(s.options.Args, old.id, old.worktree),
+			args:    claude.RelaunchArgs(s.options.Args, saved, old.worktree),
 			resumes: true,
-			outcome: "restarted into conversation " + old.id,
+			outcome: "restarted into conversation " + saved,
 		}
 	}
 	outcome := "restarted into a new conversation, " + whyNew
 	if old.id != "" {
 		home, _ := workspace.OpenHome(os.Getenv, time.Now()) // a mistake in the settings is the hooks' to tell
-		if _, err := home.Sessions.Apply(old.id, session.Event{Kind: session.Restarted, At: home.Now}); err != nil {
+		if _, err := home.Sessions.Apply(cmp.Or(old.saved(), old.id), session.Event{Kind: session.Restarted, At: home.Now}); err != nil {
 			outcome += "; it may get no handover: " + text.Printable(err.Error())
 		}
 	}
 	s.conversation = conversation{worktree: old.worktree}
-	return plan{args: relaunchArgs(s.options.Args, "", old.worktree), unheard: old.id == "", outcome: outcome}
+	return plan{args: claude.RelaunchArgs(s.options.Args, "", old.worktree), unheard: old.id == "", outcome: outcome}
 }

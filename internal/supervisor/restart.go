@@ -1,11 +1,13 @@
 package supervisor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
+	"takeover/internal/agent/claude"
+	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 )
 
@@ -17,6 +19,8 @@ const (
 	endingWait = 70 * time.Second
 	// A client with no hooks and no prompt box in sight counts as started after this long.
 	silentStart = 3 * time.Second
+	// A dialog ignores keys for its first moments.
+	maxEscapes = 3
 )
 
 var errRestarting = errors.New("a restart is already under way")
@@ -44,6 +48,7 @@ func (s *Supervisor) want(c *child, how *control.Restart) {
 	defer s.mu.Unlock()
 	if s.child == c {
 		s.wanted = how
+		s.readReport(c)
 	}
 }
 
@@ -77,25 +82,35 @@ func (s *Supervisor) endGracefully(c *child, how *control.Restart) error {
 	if s.stateOf(c) != Idle {
 		c.await(idleGrace, func() bool { return s.stateOf(c) == Idle })
 	}
-	if s.stateOf(c) == Unreadable {
+	// In a background job, the command would only return to the list of agents.
+	_, report := s.observe(c)
+	if state := s.stateOf(c); state == Unreadable || state == Away || state == Idle && report.Job != "" {
 		return s.endBySignal(c, how)
 	}
 	return s.endByTyping(c, how)
 }
 
 func (s *Supervisor) endByTyping(c *child, how *control.Restart) error {
-	if err := s.submit(c, "/exit", func() { s.want(c, how) }); err != nil {
+	if err := s.submit(c, claude.ExitCommand, func() { s.want(c, how) }); err != nil {
 		if _, busy := errors.AsType[BusyError](err); busy {
 			return fmt.Errorf("%w, so nothing was changed; try again later, or force the restart", err)
 		}
 		return fmt.Errorf("%w; force the restart", err)
 	}
 
-	ending := func() bool { return s.hooksSay().ending }
-	asking := func() bool { return !c.box().visible && strings.Contains(c.screen.text(), "Esc to cancel") }
-	if c.await(exitWait, func() bool { return ending() || asking() }) && !ending() {
+	ending := func() bool { return s.Conversation().Phase() == session.Ended }
+	asking := func() bool {
+		_, report := s.observe(c)
+		return report.Phase == session.Waiting
+	}
+	// A client that reports nothing is taken to ask if it has neither ended nor shown its prompt box in all this time.
+	c.await(exitWait, func() bool { return ending() || asking() && !c.box().visible })
+	back := func() bool { return ending() || c.box().visible }
+	for tries := 0; tries < maxEscapes && !c.endsWithin(keyQuiet) && !back(); tries++ {
 		_, _ = c.pty.Write([]byte{0x1b})
-		return errors.New("exiting needs a choice about background work or a worktree, so nothing was changed; finish that, or force the restart")
+		if c.await(enterWait, back) && !ending() {
+			return errors.New("exiting needs a choice about background work or a worktree, so nothing was changed; finish that, or force the restart")
+		}
 	}
 	if !c.endsWithin(pollInterval) && (!ending() || !c.endsWithin(endingWait)) {
 		return errors.New("/exit had no effect, so Claude Code was not restarted; force the restart")
@@ -105,15 +120,15 @@ func (s *Supervisor) endByTyping(c *child, how *control.Restart) error {
 
 // endBySignal is as orderly as /exit, but the client asks no question first.
 func (s *Supervisor) endBySignal(c *child, how *control.Restart) error {
-	client := s.hooksSay()
-	if client.background {
+	client, _ := s.observe(c)
+	if client.Turn().Background {
 		return errors.New("background work may be running, so nothing was changed; finish that, or force the restart")
 	}
 	s.want(c, how)
-	if err := terminate(client.pid); err != nil {
+	if err := terminate(cmp.Or(client.pid, c.pid)); err != nil {
 		return fmt.Errorf("cannot end Claude Code: %w; force the restart", err)
 	}
-	if !c.endsWithin(exitWait) && (!s.hooksSay().ending || !c.endsWithin(endingWait)) {
+	if !c.endsWithin(exitWait) && (s.Conversation().Phase() != session.Ended || !c.endsWithin(endingWait)) {
 		return errors.New("the request to end had no effect, so Claude Code was not restarted; force the restart")
 	}
 	return nil
@@ -127,9 +142,9 @@ func (s *Supervisor) awaitSuccessor(old *child) (outcome string, err error) {
 		case <-time.After(pollInterval):
 		}
 		s.mu.Lock()
-		c, began, p := s.child, s.client.began, s.plan
+		c, opened, p := s.child, s.client.opened, s.plan
 		s.mu.Unlock()
-		if c != nil && c != old && (began || p.unheard && (c.box().visible || time.Since(c.started) > silentStart)) {
+		if c != nil && c != old && (opened || p.unheard && (c.box().visible || time.Since(c.started) > silentStart)) {
 			return p.outcome, nil
 		}
 	}

@@ -4,10 +4,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
-
-	"takeover/internal/text"
 )
 
 const (
@@ -84,29 +80,6 @@ func FuzzScreen(f *testing.F) {
 		s.write([]byte("\x18\x18\x18\x18\x1bcstill here"))
 		if got := s.text(); !strings.Contains(got, "still here") {
 			t.Errorf("screen = %q", got)
-		}
-	})
-}
-
-func TestPastesCarryOnlyText(t *testing.T) {
-	fragments := rapid.SampledFrom([]string{"@", "a", " ", "\n", "\r", "\x1b[201~", "\x03", "\u009b", "\u2060", "。", "/x.png", strings.Repeat("語", 300)})
-	rapid.Check(t, func(t *rapid.T) {
-		line := "> " + inert(strings.Join(rapid.SliceOf(fragments).Draw(t, "message"), ""))
-		var whole strings.Builder
-		for piece := range strings.SplitSeq(strings.TrimPrefix(string(pastes(line)), "\x1b[200~"), "\x1b[200~") {
-			piece = strings.TrimSuffix(piece, "\x1b[201~")
-			if text.Printable(piece) != piece || text.Units(piece) > 800 || strings.Count(piece, "\n") > 1 || strings.Contains(piece, ".png") {
-				t.Fatalf("the client would act on %q", piece)
-			}
-			whole.WriteString(piece)
-		}
-		if whole.String() != line+" " {
-			t.Fatalf("pasted %q, want %q", whole.String(), line)
-		}
-		for _, mention := range []string{" @", "\n@", "\u2060@", "。@"} {
-			if strings.Contains(line, mention) {
-				t.Fatalf("%q would attach a file", line)
-			}
 		}
 	})
 }

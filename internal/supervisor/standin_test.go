@@ -17,7 +17,9 @@ import (
 
 	"golang.org/x/term"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/events"
+	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 )
 
@@ -54,17 +56,23 @@ func playClient(args []string) {
 	home, id := os.Getenv("HOME"), "new-"+strconv.Itoa(os.Getpid())
 	starts, _ := os.OpenFile(filepath.Join(home, "starts"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	_, _ = fmt.Fprintln(starts, strings.Join(args, " "))
-	hook := func(name, id string, pid int) {
+	hook := func(kind session.Kind, id string, pid int) {
 		if !slices.Contains(args, "--bare") {
-			event := events.Event{Name: name, SessionID: id, PID: pid, TranscriptPath: filepath.Join(home, id)}
-			_, _ = control.SendHook(os.Getenv(events.TagVariable), control.Hook{Event: event, Background: name == "Stop" && slices.Contains(args, "--tasks")})
+			event := session.Event{Kind: kind, Background: kind == session.Replied && slices.Contains(args, "--tasks")}
+			_, _ = control.SendHook(os.Getenv(events.TagVariable), control.Hook{Event: event, Logged: events.Event{SessionID: id, PID: pid}})
 		}
 	}
+	write := func(folder, name, content string) {
+		dir, _ := claude.Dir(folder)
+		_ = os.MkdirAll(dir, 0o700)
+		_ = os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
+	}
+	report := func(status string) { write("sessions", fmt.Sprint(os.Getpid(), ".json"), `{"status": "`+status+`"}`) }
 	if i := slices.Index(args, "--resume"); i >= 0 {
 		id = args[i+1]
 	}
 	if slices.Contains(args, "--wrong") || slices.Contains(args, "--cannot-resume") && slices.Contains(args, "--resume") {
-		hook("SessionEnd", id, os.Getpid())
+		hook(session.Exited, id, os.Getpid())
 		os.Exit(1)
 	}
 
@@ -77,7 +85,7 @@ func playClient(args []string) {
 			fmt.Printf("\x1b7\x1b[9Hsize %dx%d\x1b8", width, height)
 		}
 	}()
-	hook("SessionStart", id, os.Getpid())
+	hook(session.Started, id, os.Getpid())
 	fmt.Print("\x1b[?1049h\x1b[?1000h\x1b[?25l")
 	var typed, last string
 	rule := rule
@@ -99,30 +107,32 @@ func playClient(args []string) {
 		switch line {
 		case "/exit":
 			if slices.Contains(args, "--asks") {
-				fmt.Print("\x1b[2J\x1b[HEsc to cancel")
+				fmt.Print("\x1b[2J\x1b[HA dialog in any words")
+				report("waiting")
 				_, _, _ = input.ReadRune()
+				report("idle")
 				continue
 			}
 			fallthrough
 		case "quit":
 			fmt.Print("\x1b[?1049l")
-			hook("SessionEnd", id, os.Getpid())
+			hook(session.Exited, id, os.Getpid())
 			return
 		case "fail":
 			os.Exit(3)
-		case "UserPromptSubmit", "PermissionRequest", "Stop":
-			hook(line, id, os.Getpid())
+		case "prompted", "asking", "replied":
+			hook(session.Kind(line), id, os.Getpid())
 		case "save":
-			_ = os.WriteFile(filepath.Join(home, id), nil, 0o600)
+			write("projects/here", id+".jsonl", "")
 		case "nest":
 			nested := exec.Command("sleep", "600")
 			nested.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 			_ = nested.Start()
 			_ = os.WriteFile(filepath.Join(home, "nested"), []byte(strconv.Itoa(nested.Process.Pid)), 0o600)
-			hook("SessionStart", "nested", nested.Process.Pid)
+			hook(session.Started, "nested", nested.Process.Pid)
 			// A headless client may have inherited the variable that names the process.
-			event := events.Event{Name: "SessionStart", SessionID: "headless", PID: os.Getpid()}
-			_, _ = control.SendHook(os.Getenv(events.TagVariable), control.Hook{Event: event, Headless: true})
+			event := events.Event{SessionID: "headless", PID: os.Getpid()}
+			_, _ = control.SendHook(os.Getenv(events.TagVariable), control.Hook{Event: session.Event{Kind: session.Started}, Logged: event, Headless: true})
 		}
 	}
 }

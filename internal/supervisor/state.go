@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"takeover/internal/agent/claude"
-	proc "takeover/internal/process"
 	"takeover/internal/session"
 )
 
@@ -22,6 +21,9 @@ const (
 	InDialog State = "showing a dialog"
 	Drafting State = "holding a draft in its prompt box"
 
+	// Away is idle, in a background job that the terminal does not show.
+	Away State = "showing its list of agents, or another conversation"
+
 	inDialogOrDrafting State = "showing a dialog or holding a draft"
 	// Unreadable is idle by its hooks, on a screen that is drawn in a way we do not know.
 	Unreadable State = "idle, but its prompt box is not recognised"
@@ -31,17 +33,22 @@ const (
 func (s *Supervisor) State() State { return s.stateOf(s.current()) }
 
 func (s *Supervisor) stateOf(c *child) State {
-	s.mu.Lock()
-	client, leaving := s.client, c != s.child
-	s.mu.Unlock()
-	if c == nil || leaving {
+	if c == nil || c != s.current() {
 		return Starting
 	}
+	client, report := s.observe(c)
+	// A job carries on a turn of which its own hooks saw no beginning. A narrow terminal cuts the footer's hint off.
+	working := report.Phase == session.Working && report.Job != "" || client.inTurn() && report.Phase != session.Idle
 	switch box := c.box(); {
+	case report.Phase == session.Waiting && (report.Hidden || !box.visible):
+		return InDialog
+	case report.Hidden && working:
+		return Working
+	case report.Hidden:
+		return Away
 	case !box.visible:
-		return client.stateWithoutBox(c)
-	// A narrow terminal cuts the footer's hint off.
-	case box.working, client.inTurn && client.reported() != session.Idle:
+		return client.stateWithoutBox(c, report, working)
+	case box.working, working:
 		return Working
 	case box.draft, c.keySince(time.Now().Add(-keyQuiet)):
 		return Drafting
@@ -50,20 +57,16 @@ func (s *Supervisor) stateOf(c *child) State {
 }
 
 // stateWithoutBox takes the screen for a dialog unless the hooks and the keys rule that out.
-func (client clientState) stateWithoutBox(c *child) State {
-	switch reported := client.reported(); {
-	case !client.began && c.screen.text() == "":
+func (client clientState) stateWithoutBox(c *child, report claude.Report, working bool) State {
+	switch {
+	case !client.opened && c.screen.text() == "":
 		return Starting
-	case !client.began, reported == session.Waiting, reported == "" && client.asking:
+	case !client.opened, report.Phase == "" && client.Phase() == session.Waiting:
 		return InDialog
-	case client.inTurn && reported != session.Idle:
+	case working:
 		return Working
-	case c.keySince(client.heard), c.midLine.Load():
+	case c.keySince(client.Since()), c.midLine.Load():
 		return inDialogOrDrafting
 	}
 	return Unreadable
-}
-
-func (client clientState) reported() session.Phase {
-	return claude.New().Hooks.Reported(proc.Process{PID: client.pid})
 }

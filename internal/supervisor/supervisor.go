@@ -1,13 +1,12 @@
 // Package supervisor runs Claude Code on a pseudo-terminal, so that it can be
 // watched, typed into and restarted while it feels as if it ran directly.
+// It stores nothing; package control says where a launch is found.
 package supervisor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"sync"
 	"syscall"
@@ -16,7 +15,9 @@ import (
 	"github.com/charmbracelet/x/vt"
 	"golang.org/x/term"
 
+	"takeover/internal/agent/claude"
 	"takeover/internal/events"
+	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 )
 
@@ -25,8 +26,8 @@ const LeaderCommand = "run-leader"
 
 // Watcher follows a launch from outside the terminal.
 type Watcher interface {
-	// Hook reports a hook call of our own client. It must not block.
-	Hook(control.Hook)
+	// Hook reports a hook call of our own client, and what it made of the conversation. It must not block.
+	Hook(control.Hook, session.Step)
 	// Permission waits for a decision. When ctx ends, its cause says why none is needed.
 	Permission(ctx context.Context, request control.Hook) control.Decision
 	// Relaunching reports that the client has gone and another starts. The
@@ -43,26 +44,17 @@ type Options struct {
 
 // Interactive reports whether Claude Code will show its terminal interface.
 func (o Options) Interactive() bool {
-	return term.IsTerminal(int(o.In.Fd())) && term.IsTerminal(int(o.Out.Fd())) &&
-		!HasFlag(o.Args, "-p", "--print", "-v", "--version", "-h", "--help")
+	return term.IsTerminal(int(o.In.Fd())) && term.IsTerminal(int(o.Out.Fd())) && claude.OpensInterface(o.Args)
 }
 
 // RunDirectly runs Claude Code in place of this process, for when there is no
 // terminal interface to supervise.
 func RunDirectly(o Options) (status int, err error) {
-	path, err := findClient()
+	path, err := claude.FindProgram()
 	if err != nil {
 		return 1, err
 	}
 	return replaceSelf(path, o.Args, childEnvironment(os.Environ(), o.Secrets))
-}
-
-func findClient() (string, error) {
-	path, err := exec.LookPath("claude")
-	if errors.Is(err, exec.ErrNotFound) {
-		return "", errors.New("claude is not on your PATH; install Claude Code first")
-	}
-	return path, err
 }
 
 // Supervisor is one launch: a series of clients in one terminal.
@@ -87,7 +79,7 @@ type Supervisor struct {
 
 // New prepares a launch. Call Run, or else Close.
 func New(o Options) (*Supervisor, error) {
-	if _, err := findClient(); err != nil {
+	if _, err := claude.FindProgram(); err != nil {
 		return nil, err
 	}
 	dir, err := os.Getwd()
@@ -152,7 +144,7 @@ func (s *Supervisor) Run(watcher Watcher) (status int, err error) {
 }
 
 func (s *Supervisor) start(p plan) (*child, error) {
-	path, err := findClient() // again, since an update may have moved it
+	path, err := claude.FindProgram() // again, since an update may have moved it
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +180,8 @@ func (s *Supervisor) attend(c *child, quit, resized <-chan os.Signal) (quitting 
 
 func (s *Supervisor) retire(c *child) ending {
 	s.mu.Lock()
-	ended := ending{exit: c.exit, ran: time.Since(c.started), plan: s.plan, began: s.client.began, wanted: s.wanted}
+	s.readReport(c)
+	ended := ending{exit: c.exit, ran: time.Since(c.started), plan: s.plan, opened: s.client.opened, moved: s.client.moved, wanted: s.wanted}
 	s.child, s.wanted = nil, nil
 	s.mu.Unlock()
 

@@ -259,30 +259,30 @@ func TestFailedForceIsForgotten(t *testing.T) {
 func TestRestartGoesByTheHooks(t *testing.T) {
 	t.Run("when the footer does not show work", func(t *testing.T) {
 		l := newLaunch(t).start()
-		l.tell("UserPromptSubmit")
+		l.tell("prompted")
 		l.refuses(control.Restart{}, "working")
-		l.tell("Stop")
+		l.tell("replied")
 		l.restarts(control.Restart{}, "restarted")
 	})
 	t.Run("when the prompt box is not recognised", func(t *testing.T) {
 		l := newLaunch(t).start("--plain")
 		first := l.tell("save")
 		l.refuses(control.Restart{}, "dialog") // which that line may have opened
-		l.tell("UserPromptSubmit")
+		l.tell("prompted")
 		l.refuses(control.Restart{}, "working")
-		l.tell("PermissionRequest")
+		l.tell("asking")
 		l.refuses(control.Restart{}, "dialog")
-		l.press("Stop\rdra")
+		l.press("replied\rdra")
 		l.shows("❯ dra")
 		l.refuses(control.Restart{}, "draft")
 		l.press("\r")
-		l.tell("Stop")
+		l.tell("replied")
 		l.restarts(control.Restart{}, "conversation new-")
 		l.started("--plain", "--plain "+resume(first))
 	})
 	t.Run("and leaves background work alone", func(t *testing.T) {
 		l := newLaunch(t).start("--plain", "--tasks")
-		l.tell("Stop")
+		l.tell("replied")
 		l.refuses(control.Restart{}, "background work")
 	})
 }

@@ -3,6 +3,8 @@ package supervisor
 import (
 	"errors"
 	"time"
+
+	"takeover/internal/agent/claude"
 )
 
 const (
@@ -20,7 +22,7 @@ func (e BusyError) Error() string { return "Claude is " + string(e.State) }
 // Say submits a message as plain text behind prefix, which must not be empty.
 // It calls sending just before Enter, so ahead of any hook of that turn.
 func (s *Supervisor) Say(prefix, message string, sending func()) error {
-	return s.Command(prefix+inert(message), sending)
+	return s.Command(prefix+claude.Inert(message), sending)
 }
 
 // Command submits line as it is, so it must be our own text.
@@ -43,17 +45,17 @@ func (s *Supervisor) submit(c *child, line string, sending func()) error {
 	if state := s.stateOf(c); state != Idle {
 		return BusyError{state}
 	}
-	if _, err := c.pty.Write(pastes(line)); err != nil {
+	if _, err := c.pty.Write(claude.Pastes(line)); err != nil {
 		return err
 	}
 	// Enter answers a dialog, so it is pressed only on sight of the text.
 	var last promptBox
-	settled := c.await(pasteWait, func() bool {
+	shown := c.await(pasteWait, func() bool {
 		previous := last
 		last = c.box()
 		return !last.visible || last.draft && last == previous
 	})
-	if !settled || !last.visible {
+	if _, report := s.observe(c); !shown || !last.visible || report.Hidden {
 		return errors.New("the text was not submitted, because the prompt box did not show it")
 	}
 	sending()

@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/xpty"
 
 	"takeover/internal/events"
+	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 	"takeover/internal/supervisor/slack/slacktest"
 )
@@ -179,6 +180,7 @@ func runMemoryCase(w *world) {
 	w.must(os.Setenv("TAKEOVER_HOME", filepath.Join(w.home, "state")))
 
 	names := []string{"UserPromptSubmit", "Stop", "UserPromptSubmit", "PostCompact", "Stop"}
+	kinds := map[string]session.Kind{"UserPromptSubmit": session.Prompted, "Stop": session.Replied}
 	reply := prose(2000, 1)
 	var warm int64
 	for i := range manyEvents {
@@ -186,7 +188,7 @@ func runMemoryCase(w *world) {
 			warm = t.resident()
 		}
 		event := events.Event{Name: names[i%len(names)], SessionID: "session-" + strconv.Itoa(i), PID: t.client}
-		_, err := control.SendHook(t.tag, control.Hook{Event: event, Reply: reply})
+		_, err := control.SendHook(t.tag, control.Hook{Event: session.Event{Kind: kinds[event.Name]}, Logged: event, Reply: reply})
 		w.must(err)
 	}
 	if len(t.slack.Messages("compacted")) == 0 {

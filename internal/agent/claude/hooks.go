@@ -9,16 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"takeover/internal/agent"
 	"takeover/internal/install"
 	"takeover/internal/process"
 	"takeover/internal/safefile"
 	"takeover/internal/session"
 )
-
-const maxReportBytes = 1 << 20
 
 // hooks is Claude Code's side of a hook call.
 type hooks struct{}
@@ -34,20 +30,7 @@ func (hooks) Current(env agent.Env) (id string, running bool) {
 
 // Reported reads the client's own list of sessions. It covers what no hook reports: an Esc, or a dialog being answered.
 func (hooks) Reported(client process.Process) session.Phase {
-	path, err := Dir("sessions", strconv.Itoa(client.PID)+".json")
-	if err != nil {
-		return ""
-	}
-	report, _ := safefile.ReadLimited(path, maxReportBytes)
-	switch gjson.GetBytes(report, "status").Str {
-	case "idle":
-		return session.Idle
-	case "busy":
-		return session.Working
-	case "waiting":
-		return session.Waiting
-	}
-	return ""
+	return reportedPhase(readReport(client.PID))
 }
 
 func clientProcess(env agent.Env) process.Process {

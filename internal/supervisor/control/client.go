@@ -10,8 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"takeover/internal/config"
 )
 
 var errNoAnswer = errors.New("the launch does not answer; if it is suspended, bring it back with fg")
@@ -74,20 +72,12 @@ func isRefused(err error) bool {
 
 // Launches returns the launches that are alive.
 func Launches() ([]Status, error) {
-	dir, err := config.StateDir("launches")
+	ids, err := launchIDs()
 	if err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
 	var launches []Status
-	for _, entry := range entries {
-		id, isRecord := strings.CutSuffix(entry.Name(), ".json")
-		if !isRecord {
-			continue
-		}
+	for _, id := range ids {
 		switch r, err := call(id, request{}, 0); {
 		case err == nil:
 			launches = append(launches, r.Status)

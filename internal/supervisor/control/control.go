@@ -1,6 +1,8 @@
 // Package control is the channel to a running `takeover run`: a local socket
 // that only its user can open. A connection carries one JSON request, and JSON
 // responses until one is final.
+//
+// Each launch is launches/ID.json in the state folder: {"v": 1, "socket": PATH}.
 package control
 
 import (
@@ -8,6 +10,7 @@ import (
 	"time"
 
 	"takeover/internal/events"
+	"takeover/internal/session"
 )
 
 const (
@@ -20,13 +23,13 @@ const (
 	restartWait    = 3 * time.Minute
 )
 
-// Hook is a hook call: its line in the event log, and what the log must not hold.
+// Hook is a hook call: what happened, its line in the event log, and what the log must not hold.
 type Hook struct {
-	Event    events.Event `json:"event"`
+	session.Event
+	Logged   events.Event `json:"event"`
 	Headless bool         `json:"headless,omitempty"`
+	Detached bool         `json:"detached,omitempty"` // it comes from a background job
 	Subagent bool         `json:"subagent,omitempty"`
-	// Background means that the turn which ends leaves tasks running.
-	Background bool `json:"background,omitempty"`
 	// PromptStart is enough of a prompt to tell who sent it.
 	PromptStart string `json:"prompt_start,omitempty"`
 	Reply       string `json:"reply,omitempty"`
@@ -34,6 +37,9 @@ type Hook struct {
 	Note      string          `json:"note,omitempty"`
 	ToolInput json.RawMessage `json:"tool_input,omitempty"`
 }
+
+// AsksPermission reports whether a tool call waits for a Decision.
+func (h Hook) AsksPermission() bool { return h.Kind == session.Asking && h.Logged.ToolName != "" }
 
 // Decision answers a permission request.
 type Decision string

@@ -2,7 +2,9 @@ package control
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,6 +28,23 @@ type record struct {
 
 func recordPath(id string) (string, error) {
 	return config.StateDir("launches", filepath.Base(id)+".json")
+}
+
+func launchIDs() (ids []string, err error) {
+	dir, err := config.StateDir("launches")
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if id, isRecord := strings.CutSuffix(entry.Name(), ".json"); isRecord {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
 }
 
 func loadRecord(id string) (r record, err error) {

@@ -16,6 +16,7 @@ import (
 
 	"takeover/internal/config"
 	"takeover/internal/failures"
+	"takeover/internal/session"
 	"takeover/internal/supervisor"
 	"takeover/internal/supervisor/control"
 )
@@ -26,8 +27,9 @@ const (
 	flushWait    = 2 * time.Second
 )
 
-// Session is the launch that a bridge serves. *supervisor.Supervisor is one.
-type Session interface {
+// Launch is what a bridge serves. *supervisor.Supervisor is one.
+type Launch interface {
+	Conversation() session.State
 	Status() control.Status
 	State() supervisor.State
 	Screen() string
@@ -40,10 +42,10 @@ type Session interface {
 type Bridge struct {
 	settings config.Slack
 	client   *api.Client
-	session  Session
+	launch   Launch
 	opened   time.Time
 	outbox   *outbox
-	letters  chan letter
+	queue    chan incoming
 	unlock   func()
 	stop     context.CancelFunc
 	workers  sync.WaitGroup
@@ -53,10 +55,9 @@ type Bridge struct {
 	greeted bool
 
 	mu       sync.Mutex
-	turn     *turn
-	waiting  int // letters not yet answered
+	exchange *exchange
+	waiting  int // messages not yet answered
 	requests map[string]chan control.Decision
-	ended    bool // the last notice was that the session ended
 }
 
 // Open checks the set-up and claims the Slack app. If Slack cannot be reached,
@@ -85,7 +86,7 @@ func Open(settings config.Slack) (*Bridge, error) {
 		settings: settings,
 		client:   client,
 		opened:   time.Now(),
-		letters:  make(chan letter, maxWaitingLetters),
+		queue:    make(chan incoming, maxWaitingMessages),
 		unlock:   unlock,
 		seen:     loadSeenEvents(dir),
 		requests: map[string]chan control.Decision{},
@@ -94,14 +95,14 @@ func Open(settings config.Slack) (*Bridge, error) {
 	return b, nil
 }
 
-// Start serves session in the background until Close.
-func (b *Bridge) Start(session Session) {
-	b.session = session
+// Start serves launch in the background until Close.
+func (b *Bridge) Start(launch Launch) {
+	b.launch = launch
 	ctx, stop := context.WithCancel(context.Background())
 	sending, stopSending := context.WithCancel(context.Background())
 	go b.outbox.run(sending)
 	go b.listen(ctx)
-	b.workers.Go(func() { b.deliverLetters(ctx) })
+	b.workers.Go(func() { b.deliverMessages(ctx) })
 	b.stop = func() {
 		stop()
 		b.workers.Wait()
@@ -112,12 +113,9 @@ func (b *Bridge) Start(session Session) {
 
 // Close says how the launch ended, if no hook has, and frees the app.
 func (b *Bridge) Close(status int, err error) {
-	b.mu.Lock()
-	told := b.ended
-	b.mu.Unlock()
 	if err != nil {
 		b.announce(fmt.Sprintf("The launch has ended: %v.", err))
-	} else if !told {
+	} else if b.launch.Conversation().Phase() != session.Ended {
 		b.announce(fmt.Sprintf("Claude Code ended with status %d.", status))
 	}
 	b.stop()

@@ -1,25 +1,30 @@
 package slack
 
 import (
+	"encoding/json"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"takeover/internal/agent"
+	"takeover/internal/agent/claude"
 	"takeover/internal/events"
+	"takeover/internal/session"
 	"takeover/internal/supervisor"
 	"takeover/internal/supervisor/control"
 	"takeover/internal/supervisor/slack/slacktest"
 	"takeover/internal/testhome"
 )
 
-// standIn is a Session that records what is done to it.
+// standIn is a Launch that records what is done to it.
 type standIn struct {
 	mu       sync.Mutex
 	state    supervisor.State
 	screen   string
 	typed    []string
 	restarts []control.Restart
+	life     session.State
 }
 
 func (s *standIn) with(do func()) {
@@ -33,6 +38,11 @@ func (s *standIn) Status() control.Status { return control.Status{State: string(
 func (s *standIn) State() (state supervisor.State) {
 	s.with(func() { state = s.state })
 	return state
+}
+
+func (s *standIn) Conversation() (life session.State) {
+	s.with(func() { life = s.life })
+	return life
 }
 
 func (s *standIn) Screen() (screen string) {
@@ -64,6 +74,7 @@ type fixture struct {
 	session *standIn
 	bridge  *Bridge
 	close   func()
+	now     time.Time
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -133,19 +144,38 @@ func (f *fixture) takes(prompt string) {
 	f.prompt(prompt)
 }
 
+// hook plays a hook call of the client's, as it reaches the bridge.
+func (f *fixture) hook(hook control.Hook) {
+	f.Helper()
+	input, _ := json.Marshal(struct {
+		events.Event
+		Prompt string `json:"prompt"`
+	}{hook.Logged, hook.PromptStart})
+	call, err := claude.New().Hooks.Decode(input, agent.Invocation{Env: func(string) string { return "" }})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.now = f.now.Add(time.Second)
+	hook.Event, call.At = call.Event, f.now
+	step := session.Step{Before: f.session.Conversation()}
+	step.After, _ = session.Apply(step.Before, call.Event)
+	f.session.with(func() { f.session.life = step.After })
+	f.bridge.Hook(hook, step)
+}
+
 func (f *fixture) prompt(prompt string) {
-	f.bridge.Hook(control.Hook{Event: events.Event{Name: "UserPromptSubmit"}, PromptStart: prompt})
+	f.hook(control.Hook{Logged: events.Event{Name: "UserPromptSubmit"}, PromptStart: prompt})
 }
 
 func (f *fixture) stop(reply string) {
-	f.bridge.Hook(control.Hook{Event: events.Event{Name: "Stop"}, Reply: reply})
+	f.hook(control.Hook{Logged: events.Event{Name: "Stop"}, Reply: reply})
 	f.enter(supervisor.Idle)
 }
 
 func (f *fixture) enter(state supervisor.State) { f.session.with(func() { f.session.state = state }) }
 
 func (f *fixture) notify(kind string) {
-	f.bridge.Hook(control.Hook{Event: events.Event{Name: "Notification", NotificationType: kind}})
+	f.hook(control.Hook{Logged: events.Event{Name: "Notification", NotificationType: kind}})
 }
 
 func TestNotices(t *testing.T) {
@@ -173,7 +203,7 @@ func TestNotices(t *testing.T) {
 		{events.Event{Name: "StopFailure", Error: "newer_kind"}, "`newer_kind`"},
 		{events.Event{Name: "SessionEnd", Reason: "logout"}, "ended (logout)"},
 	} {
-		if f.bridge.Hook(control.Hook{Event: c.event}); c.want != "" {
+		if f.hook(control.Hook{Logged: c.event}); c.want != "" {
 			f.posted("", c.want)
 			posts++
 		}
@@ -209,6 +239,8 @@ func TestRepliesFollowTheThreadUntilTheTerminalSpeaks(t *testing.T) {
 	}
 
 	before := f.count()
+	f.prompt(promptPrefix + "two") // from the history, in the terminal
+	f.stop("not for Slack")
 	f.prompt("typed in the terminal")
 	f.stop("not for Slack")
 	if f.count() != before {
@@ -220,7 +252,7 @@ func TestAnswerSurvivesALateHookOfAClear(t *testing.T) {
 	f := newFixture(t).open()
 	thread := f.slack.Say("hello")
 	f.eventually("typing", func() bool { return f.session.State() == supervisor.Working })
-	f.bridge.Hook(control.Hook{Event: events.Event{Name: "SessionStart", Source: "clear"}})
+	f.hook(control.Hook{Logged: events.Event{Name: "SessionStart", Source: "clear"}})
 	f.takes(promptPrefix + "hello")
 	f.stop("the answer")
 	f.posted(thread, "the answer")
@@ -250,12 +282,12 @@ func TestWaitingMessagesAreNotLostInSilence(t *testing.T) {
 	f := newFixture(t).open()
 	f.enter(supervisor.InDialog)
 	f.posted(f.slack.Say("first"), "showing a dialog, so this waits")
-	for range maxWaitingLetters {
+	for range maxWaitingMessages {
 		f.slack.Say("another")
 	}
 	f.count()
 	f.close()
-	for text, want := range map[string]int{"already waiting": 1, "Not sent: the launch has ended": maxWaitingLetters, "ended with status 0": 1} {
+	for text, want := range map[string]int{"already waiting": 1, "Not sent: the launch has ended": maxWaitingMessages, "ended with status 0": 1} {
 		if got := len(f.slack.Messages(text)); got != want {
 			t.Errorf("%q was posted %d times, want %d", text, got, want)
 		}

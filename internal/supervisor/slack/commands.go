@@ -20,28 +20,28 @@ const help = "`!status` says what Claude is doing.\n" +
 	"`!handover` has Claude write a handover.\n" +
 	"Any other message goes to Claude, and the answer comes to its thread."
 
-func (b *Bridge) dispatch(l letter) {
-	words := strings.Fields(strings.ToLower(l.text))
+func (b *Bridge) dispatch(m incoming) {
+	words := strings.Fields(strings.ToLower(m.text))
 	switch command := strings.Join(words, " "); {
 	case command == "!help":
-		b.say(l.thread, help)
+		b.say(m.thread, help)
 	case command == "!status":
-		b.say(l.thread, b.status())
+		b.say(m.thread, b.status())
 	case command == "!screen":
-		b.showScreen(l.thread)
+		b.showScreen(m.thread)
 	case command == "!handover":
-		l.text, l.command = "/handover", true
-		b.enqueue(l)
+		m.text, m.command = "/handover", true
+		b.enqueue(m)
 	case len(words) > 0 && words[0] == "!restart":
-		go b.restart(l.thread, words[1:])
+		go b.restart(m.thread, words[1:])
 	default:
-		b.enqueue(l)
+		b.enqueue(m)
 	}
 }
 
 func (b *Bridge) showScreen(thread place) {
 	// Redaction comes first, so that it sees the text without the code block's changes.
-	b.say(thread, codeBlock(cmp.Or(conceal(b.settings, b.session.Screen()), "(the screen is empty)")))
+	b.say(thread, codeBlock(cmp.Or(conceal(b.settings, b.launch.Screen()), "(the screen is empty)")))
 }
 
 func (b *Bridge) restart(thread place, options []string) {
@@ -57,7 +57,7 @@ func (b *Bridge) restart(thread place, options []string) {
 			return
 		}
 	}
-	if outcome, err := b.session.Restart(how); err != nil {
+	if outcome, err := b.launch.Restart(how); err != nil {
 		b.say(thread, fmt.Sprintf("Could not restart: %v.", err), screenButton())
 	} else {
 		b.say(thread, fmt.Sprintf("Claude %s.", outcome))
@@ -65,7 +65,7 @@ func (b *Bridge) restart(thread place, options []string) {
 }
 
 func (b *Bridge) status() string {
-	status := b.session.Status()
+	status := b.launch.Status()
 	lines := []string{fmt.Sprintf("Claude is %s in `%s`.", status.State, status.Dir)}
 	if status.SessionID == "" {
 		return lines[0] + "\nNo hook has reported a conversation yet."

@@ -89,7 +89,7 @@ func (b *Bridge) receiveMessage(payload eventPayload, retried bool) {
 	if e.Subtype == "file_share" {
 		b.say(thread, "Files are not passed to Claude, only text.")
 	}
-	b.dispatch(letter{text: plain(e.Text), self: place{e.Channel, e.TS}, thread: thread})
+	b.dispatch(incoming{text: plain(e.Text), self: place{e.Channel, e.TS}, thread: thread})
 }
 
 func (b *Bridge) receiveButton(payload buttonPayload) {

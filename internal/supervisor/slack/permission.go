@@ -124,7 +124,7 @@ func (b *Bridge) describe(request control.Hook) (message string, whole bool) {
 	if request.Subagent {
 		who = "A subagent"
 	}
-	message = fmt.Sprintf("%s asks to use **%s** in `%s`:\n%s", who, request.Event.ToolName, request.Event.Cwd, codeBlock(text.Clip(shown, maxRequestUnits)))
+	message = fmt.Sprintf("%s asks to use **%s** in `%s`:\n%s", who, request.Logged.ToolName, request.Logged.Cwd, codeBlock(text.Clip(shown, maxRequestUnits)))
 	switch {
 	case text.Units(shown) > maxRequestUnits:
 		return message + "\nThis is too long to show in full, so it can be allowed only in the terminal.", false

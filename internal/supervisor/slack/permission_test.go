@@ -17,7 +17,7 @@ import (
 func (f *fixture) request(ctx context.Context, input string) <-chan control.Decision {
 	decided := make(chan control.Decision, 1)
 	go func() {
-		decided <- f.bridge.Permission(ctx, control.Hook{Event: events.Event{ToolName: "Bash"}, ToolInput: []byte(input)})
+		decided <- f.bridge.Permission(ctx, control.Hook{Logged: events.Event{ToolName: "Bash"}, ToolInput: []byte(input)})
 	}()
 	return decided
 }
@@ -45,10 +45,10 @@ func TestFirstAnswerWins(t *testing.T) {
 
 func TestSilenceDecidesNothing(t *testing.T) {
 	f := newFixture(t).open()
-	ctx, settle := context.WithCancelCause(t.Context())
+	ctx, withdraw := context.WithCancelCause(t.Context())
 	decided := f.request(ctx, `{"command": "first"}`)
 	stale := f.posted("", "command: first")
-	settle(errors.New("answered in the terminal"))
+	withdraw(errors.New("answered in the terminal"))
 	if decision := <-decided; decision != control.Undecided {
 		t.Errorf("decision = %q", decision)
 	}

@@ -1,4 +1,4 @@
-package supervisor
+package claude
 
 import (
 	"strings"
@@ -11,9 +11,9 @@ import (
 // quotation, which the model does not take for the person's own words.
 const maxPieceBytes = 700
 
-// inert returns message in a form on which the prompt box does not act. The
+// Inert returns message in a form on which the prompt box does not act. The
 // caller makes sure that it does not begin with "!" or "/".
-func inert(message string) string {
+func Inert(message string) string {
 	var out strings.Builder
 	previous := ' '
 	for _, r := range text.Printable(strings.ReplaceAll(message, "\r\n", "\n")) {
@@ -28,8 +28,8 @@ func inert(message string) string {
 	return out.String()
 }
 
-// pastes returns the bracketed pastes that put line into the prompt box.
-func pastes(line string) []byte {
+// Pastes returns the bracketed pastes that put line into the prompt box.
+func Pastes(line string) []byte {
 	// Without the space, Enter would pick a completion, or follow a backslash as a new line.
 	line += " "
 	var out []byte

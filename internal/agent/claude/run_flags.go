@@ -1,4 +1,4 @@
-package supervisor
+package claude
 
 import (
 	"slices"
@@ -8,11 +8,11 @@ import (
 type arity int
 
 const (
-	unknown arity = iota
-	none
-	one
-	optional
-	many
+	takesUnknown arity = iota
+	takesNone
+	takesOne
+	takesOptional
+	takesMany
 )
 
 // arityOf mirrors `claude --help`, with some flags that it hides.
@@ -24,23 +24,23 @@ func arityOf(flag string) arity {
 		"-h", "--help", "--ide", "--include-hook-events", "--include-partial-messages", "--init", "--maintenance",
 		"--mcp-debug", "--no-chrome", "--no-session-persistence", "-p", "--print", "--replay-user-messages",
 		"--restricted", "--safe-mode", "--strict-mcp-config", "--tmux", "--verbose", "-v", "--version":
-		return none
+		return takesNone
 	case "--agent", "--agents", "--append-system-prompt", "--append-system-prompt-file", "--autocompact",
 		"--debug-file", "--effort", "--environment", "--fallback-model", "--input-format", "--json-schema",
 		"--max-budget-usd", "--model", "-n", "--name", "--output-format", "--permission-mode", "--permission-prompts",
 		"--plugin-dir", "--plugin-url", "--prefill", "--remote-control-session-name-prefix", "--resume-session-at",
 		"--session-id", "--setting-sources", "--settings", "--system-prompt", "--system-prompt-file",
 		"--system-prompt-snapshot":
-		return one
+		return takesOne
 	case "--cloud", "-d", "--debug", "--from-pr", "--prompt-suggestions", "--remote-control", "-r", "--resume",
 		"--teleport", "-w", "--worktree":
-		return optional
+		return takesOptional
 	case "--add-dir", "--allowedTools", "--allowed-tools", "--betas", "--channels",
 		"--dangerously-load-development-channels", "--disallowedTools", "--disallowed-tools", "--file",
 		"--mcp-config", "--tools":
-		return many
+		return takesMany
 	}
-	return unknown
+	return takesUnknown
 }
 
 // option is a flag with its values, as words of a command line.
@@ -57,7 +57,7 @@ func parseOptions(args []string) (options []option) {
 			continue
 		}
 		if word[1] != '-' && len(word) > 2 { // -cd is -c -d, and -nfix is -n fix
-			if arityOf(word[:2]) != none {
+			if arityOf(word[:2]) != takesNone {
 				options = append(options, option{word[:2], []string{word}})
 				continue
 			}
@@ -80,13 +80,13 @@ func countValues(a arity, rest []string) int {
 		plain = len(rest)
 	}
 	switch {
-	case a == one:
+	case a == takesOne:
 		return min(1, len(rest))
-	case a == many:
+	case a == takesMany:
 		return plain
-	case a == none, plain == 0:
+	case a == takesNone, plain == 0:
 		return 0
-	case a == unknown && len(rest) == 1 && strings.ContainsAny(rest[0], " \n"):
+	case a == takesUnknown && len(rest) == 1 && strings.ContainsAny(rest[0], " \n"):
 		return 0 // a closing sentence is likelier the prompt than the value of a newer flag
 	}
 	return 1
@@ -94,15 +94,30 @@ func countValues(a arity, rest []string) int {
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
-// HasFlag reports whether Claude Code's arguments hold one of the flags.
-func HasFlag(args []string, names ...string) bool {
+func hasFlag(args []string, names ...string) bool {
 	return slices.ContainsFunc(parseOptions(args), func(o option) bool { return slices.Contains(names, o.name) })
 }
 
-// relaunchArgs keeps the user's flags, except those that choose a session or
+// OpensInterface reports whether the client, given a terminal and args, shows its interface.
+func OpensInterface(args []string) bool {
+	return !hasFlag(args, "-p", "--print", "-v", "--version", "-h", "--help")
+}
+
+// HookTrouble says why a client started with args in dir will not run our hooks, if that can be told beforehand.
+func HookTrouble(args []string, dir string) string {
+	switch {
+	case hasFlag(args, "--bare", "--safe-mode"):
+		return "--bare and --safe-mode switch hooks off"
+	case hasFlag(args, "--settings", "--plugin-dir", "--plugin-url"), setup{}.Active(dir):
+		return ""
+	}
+	return "the hooks are not installed, or are disabled; run takeover install"
+}
+
+// RelaunchArgs keeps the user's flags, except those that choose a session or
 // fill the first prompt. Each bare --worktree makes another worktree, so it is
 // given the name of the one in use, if that is known.
-func relaunchArgs(args []string, resumeID, worktree string) (kept []string) {
+func RelaunchArgs(args []string, resumeID, worktree string) (kept []string) {
 	for _, o := range parseOptions(args) {
 		switch o.name {
 		case "-c", "--continue", "-r", "--resume", "--resume-session-at", "--session-id", "--fork-session",

@@ -1,7 +1,6 @@
-package supervisor
+package claude
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -26,7 +25,7 @@ func TestRelaunchArgs(t *testing.T) {
 		"-w":                                       "-w|tree",
 		"--worktree|mine|fix":                      "--worktree|mine",
 	} {
-		if got := strings.Join(relaunchArgs(strings.Split(given, "|"), "", "tree"), "|"); got != want {
+		if got := strings.Join(RelaunchArgs(strings.Split(given, "|"), "", "tree"), "|"); got != want {
 			t.Errorf("%s: kept %s, want %s", given, got, want)
 		}
 	}
@@ -36,19 +35,9 @@ func FuzzRelaunchArgs(f *testing.F) {
 	f.Add("-cp|--model|opus|--add-dir|a|--|fix")
 	f.Add("-c-|-")
 	f.Fuzz(func(t *testing.T, given string) {
-		kept := relaunchArgs(strings.Split(given, "|"), "", "")
-		if HasFlag(kept, "-c", "--continue", "-r", "--resume") {
+		kept := RelaunchArgs(strings.Split(given, "|"), "", "")
+		if hasFlag(kept, "-c", "--continue", "-r", "--resume") {
 			t.Errorf("%q still chooses a session", kept)
 		}
 	})
-}
-
-func TestChildEnvironment(t *testing.T) {
-	got := childEnvironment([]string{
-		"CLAUDECODE=1", "CLAUDE_CODE_CHILD_SESSION=1", "MCP_CONNECTION_NONBLOCKING=true", "TAKEOVER_LAUNCH=outer",
-		"COPY=Bearer xoxb-ours", "SLACK_BOT_TOKEN=xoxb-theirs", "CLAUDE_CONFIG_DIR=/c", "EMPTY=",
-	}, []string{"xoxb-ours"})
-	if want := []string{"SLACK_BOT_TOKEN=xoxb-theirs", "CLAUDE_CONFIG_DIR=/c", "EMPTY="}; !slices.Equal(got, want) {
-		t.Errorf("environment = %q, want %q", got, want)
-	}
 }
