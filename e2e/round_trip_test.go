@@ -61,3 +61,15 @@ func TestAHandoverWrittenInAnotherAgentOutlastsAHeadlessRun(t *testing.T) {
 		rig.Contains(t, "what Claude Code is given", w.Claude().Ask("Hello.").Text, next)
 	})
 }
+
+func TestGeminiReadsAndWritesAHandoverOverMCP(t *testing.T) {
+	const next = "Round the totals half-even."
+	w := rig.New(t)
+	gemini := w.Gemini()
+	w.Takeover("install")
+	w.Model.Queue(rig.Call("mcp_takeover_handover_write", "text", "# Session Handover - Export\n\n## Next Session Priorities\n\n"+next))
+	gemini.Headless("Leave a handover.")
+	w.Model.Queue(rig.Call("mcp_takeover_handover_show"))
+	rig.Contains(t, "what Gemini is shown", gemini.Headless("Where does the work stand?").Latest, next)
+	rig.Contains(t, "what Claude Code is given", w.Claude().Ask("Hello.").Text, next)
+}

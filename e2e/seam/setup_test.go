@@ -78,10 +78,3 @@ func TestEarlierWorkIsReadWithoutPermission(t *testing.T) {
 		rig.Contains(t, "the result", c.headless("Look it up.").Latest, "follows the ledger")
 	})
 }
-
-func TestGeminiReachesTheServer(t *testing.T) {
-	w := rig.New(t)
-	w.Model.Queue(rig.Call("mcp_takeover_handoff_save", "key", "from-gemini", "title", "Invoices", "summary", "Rounding", "conversation", "## User\nRound half even."))
-	rig.Contains(t, "the result", w.Gemini().Headless("Save this.").Latest, "from-gemini")
-	rig.Contains(t, "the handoff", w.Takeover("load", "from-gemini"), "Round half even.")
-}
