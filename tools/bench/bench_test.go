@@ -55,7 +55,7 @@ func TestACommandThatDidNotDoItsWorkGivesNoFigure(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "no such commit") || table.Len() > 0 {
 		t.Errorf("got error %v and table %q", err, table)
 	}
-	if left, _ := os.ReadDir(l.dir); len(left) != 2 { // the empty program and its source
+	if left, _ := os.ReadDir(l.dir); len(left) != 3 { // the two programs, and the source of one
 		t.Errorf("the case left files behind: %v", left)
 	}
 }

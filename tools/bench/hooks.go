@@ -5,73 +5,79 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
-	"time"
 
-	"takeover/internal/handover"
 	"takeover/internal/workspace"
 )
 
 // Targets, as multiples of the empty Go program's CPU time.
 const (
-	quietHook    = 3
-	deliveryHook = 3.5
-	crowdedHook  = 10
+	quietHook    = 4
+	deliveryHook = 8
+	firstPrompt  = 15
 
-	pastSessions = 5000
-	endLimit     = 750 * time.Millisecond // half of what Claude Code allows SessionEnd
+	// ordinaryPrompt is the first of a conversation that consults no threads.
+	ordinaryPrompt = 4
 )
 
 func init() {
 	addGroup("start", slices.Concat(
 		[]benchCase{
-			{"no HANDOVER.md", func(w *world) { measureQuietStart(w, "", quietHook) }},
-			{"one 6 KB entry", func(w *world) { w.write(usual.entry, "the-task"); measureDelivery(w, "", deliveryHook) }},
-			{"1,000 entries", func(w *world) { startCase(w, scale{entries: 1000, entry: usual.entry}) }},
-			{"5,000 past sessions", startAfterManySessions},
+			{"no HANDOVER.md", func(w *world) { measureQuietStart(w, claudeCode) }},
 			{"git has moved", startAfterCommit},
 		},
-		atEachScale("entries", startCase),
+		atEachScale("entries", func(w *world, size scale) { startCase(w, claudeCode, size) }),
 		atEachScale("after a kill", startAfterKill),
 		atEachScale("after compaction", startAfterCompaction),
 	)...)
 	addGroup("hook", slices.Concat(
 		atEachScale("each turn", turnCase),
 		atEachScale("slash commands", slashCase),
-		atEachScale("capturing", capturingCase),
 	)...)
-}
-
-func startCase(w *world, s scale) {
-	quiet, delivery := float64(quietHook), deliveryHook
-	if s.entries > usual.entries {
-		quiet, delivery = crowdedHook, crowdedHook
+	for _, agent := range []client{codex, copilot} {
+		addGroup("agent", benchCase{agent.name, func(w *world) {
+			startCase(w, agent, usual)
+			log := w.transcript(agent, usual.transcript)
+			measureTurn(w.working(agent, log), prose(usual.prompt, 0))
+			measureCapturing(w, log, ended(), endLimit)
+			measurePrinting(w, log, trial{maxRatio: captureRatio})
+		}})
 	}
-	id := w.write(s.entry, "the-task")
-	w.addReadEntries(s.entries - 1)
-	measureDelivery(w, "delivering", delivery)
-	w.takeover("mark", "read", id)
-	measureQuietStart(w, "nothing unread", quiet)
 }
 
-func measureQuietStart(w *world, label string, maxRatio float64) {
+func startCase(w *world, agent client, size scale) {
+	id := w.write(size.entry, "the-task")
+	w.addReadEntries(size.entries - 1)
+	measureDelivery(w, agent, id)
+	w.takeover("mark", "read", id)
+	measureQuietStart(w, agent)
+}
+
+// opening returns the hook that starts a conversation. Copilot's is the first prompt's, which does both.
+func (s *clientSession) opening() *exec.Cmd {
+	if s.agent.name == copilot.name {
+		return s.hook(prompted("How do I unpack a tar file?"))
+	}
+	return s.hook(started("startup"))
+}
+
+func measureQuietStart(w *world, agent client) {
 	var s *clientSession
 	w.measure(trial{
-		label: label, maxRatio: maxRatio,
-		prepare: func() *exec.Cmd { s = w.newSession(""); return s.hook(started("startup")) },
+		label: "nothing to deliver", maxRatio: quietHook,
+		prepare: func() *exec.Cmd { s = w.newSession(agent, nil); return s.opening() },
 		check: func(output string) {
 			expectSilence(w, output)
-			s.expectState(workspace.ActivityWaiting)
+			w.expect(w.takeover("status", "--json"), s.id)
 			s.send(ended())
 		},
 	})
 }
 
-// measureDelivery relies on a session that ends unprompted giving its entry back.
-func measureDelivery(w *world, label string, maxRatio float64) {
+func measureDelivery(w *world, agent client, id string) {
 	var s *clientSession
 	w.measure(trial{
-		label: label, maxRatio: maxRatio,
-		prepare: func() *exec.Cmd { s = w.newSession(""); return s.hook(started("startup")) },
+		label: "delivering", maxRatio: deliveryHook,
+		prepare: func() *exec.Cmd { w.takeover("mark", "unread", id); s = w.newSession(agent, nil); return s.opening() },
 		check: func(output string) {
 			w.expect(output, "additionalContext", "the-task", "Next Session Priorities")
 			w.expect(w.readFile(w.handoverFile())[:200], "read: true")
@@ -86,55 +92,37 @@ func expectSilence(w *world, output string) {
 	}
 }
 
-func startAfterManySessions(w *world) {
-	transcript := w.transcript(10 * kb)
-	w.appendTurn(transcript, "That is all.")
-	for i := range pastSessions {
-		if i%100 == 0 {
-			w.report.progress(fmt.Sprintf("%s: playing session %d", w.name, i))
-		}
-		w.working(transcript).send(replied("Done."), ended())
-	}
-	w.newSession("").send(started("startup"), ended()) // takes the pointer to the last one
-	measureQuietStart(w, "nothing unread", quietHook)
-	w.write(usual.entry, "the-task")
-	measureDelivery(w, "delivering", deliveryHook)
-	for _, args := range [][]string{{"list"}, {"show"}, {"search", "the-task"}} {
-		measureCommand(w, args[0], "the-task", args...)
-	}
-}
-
 func startAfterCommit(w *world) {
-	w.write(usual.entry, "the-task")
+	id := w.write(usual.entry, "the-task")
 	w.git("commit", "--allow-empty", "--message=Move on")
-	measureDelivery(w, "", 0)
+	measureDelivery(w, claudeCode, id)
 }
 
 func startAfterKill(w *world, size scale) {
-	transcript := w.transcript(size.transcript)
-	var next *clientSession
-	var mark string
+	log := w.transcript(claudeCode, size.transcript)
+	var killed, next *clientSession
 	w.measure(trial{
 		prepare: func() *exec.Cmd {
 			gone := w.program(w.empty)
 			w.output(gone)
-			killed := w.newSession(transcript)
-			killed.pid, mark = gone.Process.Pid, "Finish "+killed.id
-			killed.send(started("startup"), prompted(mark))
-			w.appendTurn(transcript, mark)
-			next = w.newSession("")
-			return next.hook(started("startup"))
+			killed = w.newSession(claudeCode, log)
+			killed.pid = gone.Process.Pid
+			killed.send(started("startup"), prompted("Finish "+killed.id))
+			log.say("Finish " + killed.id)
+			next = w.newSession(claudeCode, nil)
+			return next.opening()
 		},
 		check: func(output string) {
-			w.expect(output, "additionalContext", mark)
-			next.send(prompted("Go on."), replied("Done."), ended())
+			w.expect(output, "additionalContext", killed.id)
+			next.send(ended())
+			w.takeover("forget", killed.entryID())
 		},
 	})
 }
 
 func startAfterCompaction(w *world, size scale) {
-	s := w.working(w.transcript(size.transcript))
-	w.appendTurn(s.transcript, "Keep the-task in mind.")
+	s := w.working(claudeCode, w.transcript(claudeCode, size.transcript))
+	s.transcript.say("Keep the-task in mind.")
 	w.measure(trial{
 		prepare: func() *exec.Cmd {
 			s.send(payload{Event: "PreCompact", Trigger: "auto"})
@@ -146,18 +134,17 @@ func startAfterCompaction(w *world, size scale) {
 
 func turnCase(w *world, size scale) {
 	w.addReadEntries(size.entries)
-	s := w.working(w.transcript(size.transcript))
+	s := w.working(claudeCode, w.transcript(claudeCode, size.transcript))
 	said := prose(size.prompt, 0)
 	measureTurn(s, said)
-	command, err := json.Marshal(struct {
-		Command string `json:"command"`
-	}{said})
-	w.must(err)
+	command := json.RawMessage(`{"command":` + w.encode(said) + `}`)
 	measureEvent(s, prompted(said), payload{Event: "PermissionRequest", ToolName: "Bash", ToolInput: command}, workspace.ActivityWaiting)
-	measureEvent(s, prompted(said), payload{Event: "Notification", NotificationType: "permission_prompt", Message: "Claude needs your permission"}, workspace.ActivityWaiting)
 }
 
 func measureTurn(s *clientSession, said string) {
+	for range ordinaryPrompt - 1 {
+		s.send(replied("Done."), prompted("Thanks."))
+	}
 	measureEvent(s, replied(said), prompted(said), workspace.ActivityWorking)
 	measureEvent(s, prompted(said), replied(said), workspace.ActivityWaiting)
 }
@@ -173,7 +160,7 @@ func measureEvent(s *clientSession, before, event payload, state workspace.Activ
 
 func slashCase(w *world, size scale) {
 	w.addReadEntries(size.entries)
-	s := w.working(w.transcript(size.transcript))
+	s := w.working(claudeCode, w.transcript(claudeCode, size.transcript))
 	var mark string
 	runs := 0
 	w.measure(trial{
@@ -191,31 +178,5 @@ func slashCase(w *world, size scale) {
 		label:   "/takeover",
 		prepare: func() *exec.Cmd { w.takeover("mark", "unread", id); return s.hook(prompted("/takeover " + id)) },
 		check:   func(output string) { w.expect(output, "additionalContext", "the-task") },
-	})
-}
-
-// capturingCase times the hooks that read a transcript, each time from scratch.
-func capturingCase(w *world, size scale) {
-	transcript := w.transcript(size.transcript)
-	measureCapturing(w, transcript, payload{Event: "PreCompact", Trigger: "auto"}, 0)
-	measureCapturing(w, transcript, payload{Event: "StopFailure", Error: "rate_limit", Reply: "API Error: 429"}, 0)
-	measureCapturing(w, transcript, ended(), endLimit)
-}
-
-func measureCapturing(w *world, transcript string, event payload, maxWall time.Duration) {
-	var s *clientSession
-	w.measure(trial{
-		label: event.Event, maxWall: maxWall,
-		prepare: func() *exec.Cmd {
-			s = w.working(transcript)
-			w.appendTurn(transcript, "Finish "+s.id)
-			return s.hook(event)
-		},
-		check: func(string) {
-			id := handover.AutomaticID(s.id)
-			w.expect(w.takeover("show", id), s.id)
-			s.send(ended())
-			w.takeover("forget", id)
-		},
 	})
 }

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -29,18 +26,19 @@ type scale struct {
 	prompt     int // bytes of a prompt or a reply
 	transcript int64
 	rules      int // permission rules in settings.json
+	history    int // past conversations
 }
 
 var (
-	small    = scale{"small", 1, 600, 100, 100 * kb, 5}
-	usual    = scale{"usual", 20, 6 * kb, 2 * kb, 1 * mb, 50}
-	tenTimes = scale{"ten times", 200, 60 * kb, 20 * kb, 10 * mb, 500}
+	small    = scale{"small", 1, 600, 100, 100 * kb, 5, 10}
+	usual    = scale{"usual", 20, 6 * kb, 2 * kb, 1 * mb, 50, 100}
+	tenTimes = scale{"ten times", 200, 60 * kb, 20 * kb, 10 * mb, 500, 1000}
 )
 
 // atEachScale makes a case for small, usual and ten times usual input.
 func atEachScale(name string, run func(*world, scale)) (each []benchCase) {
 	for _, s := range []scale{small, usual, tenTimes} {
-		each = append(each, benchCase{name + ", " + s.name, func(w *world) { run(w, s) }})
+		each = append(each, benchCase{strings.TrimPrefix(name+", "+s.name, ", "), func(w *world) { run(w, s) }})
 	}
 	return each
 }
@@ -62,6 +60,7 @@ func prose(size int, seed uint64) string {
 	var b strings.Builder
 	for b.Len() < size {
 		fmt.Fprintf(&b, lines[random.IntN(len(lines))]+"\n", random.IntN(20))
+		b.WriteString("  " + claudetest.Prose(12, random.Uint64()) + "\n")
 	}
 	return b.String()
 }
@@ -97,41 +96,4 @@ func (w *world) addReadEntries(count int) {
 			created, i, handoverText(usual.entry, fmt.Sprintf("old-task-%d", i)))
 	}
 	w.writeFile(w.handoverFile(), b.String())
-}
-
-// transcript writes a real-shaped conversation, and returns its path.
-func (w *world) transcript(size int64) string {
-	path := filepath.Join(w.home, ".claude", "projects", "project", claudetest.SessionID+".jsonl")
-	w.writeFile(path, "")
-	file, err := os.Create(path)
-	w.must(err)
-	buffered := bufio.NewWriterSize(file, mb)
-	w.must(claudetest.Write(buffered, size, uint64(size)))
-	w.must(buffered.Flush())
-	w.must(file.Close())
-	return path
-}
-
-// appendTurn ends a transcript with a prompt and its reply, chained to the record before.
-func (w *world) appendTurn(path, prompt string) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
-	w.must(err)
-	size, err := file.Seek(0, io.SeekEnd)
-	w.must(err)
-	tail := make([]byte, min(size, 200*kb))
-	_, err = file.ReadAt(tail, size-int64(len(tail)))
-	w.must(err)
-	const idKey = `"uuid":"`
-	parent, _, _ := bytes.Cut(tail[bytes.LastIndex(tail, []byte(idKey))+len(idKey):], []byte(`"`))
-	for i, message := range []string{
-		`"type":"user","message":{"role":"user","content":` + claudetest.Quote(prompt) + `}`,
-		`"message":{"role":"assistant","content":[{"type":"text","text":"Done."}],"stop_reason":"end_turn"},"type":"assistant"`,
-	} {
-		id := fmt.Appendf(nil, "%08x-0000-4000-8000-%012x", i, size)
-		_, err = fmt.Fprintf(file, `{"parentUuid":%q,"isSidechain":false,%s,"uuid":%q,"timestamp":%q,"cwd":%q,"sessionId":%q}`+"\n",
-			parent, message, id, time.Now().UTC().Format(time.RFC3339Nano), claudetest.Cwd, claudetest.SessionID)
-		w.must(err)
-		parent = id
-	}
-	w.must(file.Close())
 }

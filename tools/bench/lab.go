@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"debug/buildinfo"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,19 +18,17 @@ type lab struct {
 	empty  string // the empty Go program
 	budget time.Duration
 	report *report
+
+	usualBuild time.Duration // the first search's CPU time for each conversation, at the usual size
 }
 
 func newLab(ctx context.Context, binary string, budget time.Duration, r *report) (*lab, error) {
-	binary, err := filepath.Abs(binary)
-	if err != nil {
-		return nil, err
-	}
 	dir, err := os.MkdirTemp("", "takeover-bench-")
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{ctx: ctx, dir: dir, binary: binary, empty: filepath.Join(dir, "empty.exe"), budget: budget, report: r}
-	if err := l.buildEmpty(); err != nil {
+	l := &lab{ctx: ctx, dir: dir, binary: filepath.Join(dir, "bin", filepath.Base(binary)), empty: filepath.Join(dir, "empty.exe"), budget: budget, report: r}
+	if err := errors.Join(install(binary, l.binary), l.buildEmpty()); err != nil {
 		l.close()
 		return nil, err
 	}
@@ -41,9 +39,6 @@ func (l *lab) close() { _ = os.RemoveAll(l.dir) }
 
 // buildEmpty uses the Makefile's flags.
 func (l *lab) buildEmpty() error {
-	if _, err := buildinfo.ReadFile(l.binary); err != nil {
-		return err
-	}
 	source := filepath.Join(l.dir, "empty.go")
 	if err := os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o600); err != nil {
 		return err
@@ -53,7 +48,17 @@ func (l *lab) buildEmpty() error {
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the empty program: %w: %s", err, output)
 	}
-	return nil
+	return install(l.empty, l.empty)
+}
+
+// install copies a program, as an installer does. On Linux the file that the linker
+// wrote is cached in smaller pieces, and a large one then takes longer to start.
+func install(from, to string) error {
+	program, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(to), os.MkdirAll(filepath.Dir(to), 0o700), os.WriteFile(to, program, 0o700))
 }
 
 // abort is how world.fail leaves a case.

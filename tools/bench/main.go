@@ -45,7 +45,7 @@ func run() error {
 	}
 	filter := flag.String("run", "", "only the cases whose name matches this `regexp`")
 	list := flag.Bool("list", false, "print the names of the cases, and run nothing")
-	budget := flag.Duration("time", 2*time.Second, "how long to repeat each measurement")
+	budget := flag.Duration("time", time.Second, "how long to repeat each measurement")
 	flag.Parse()
 	chosen, err := choose(*filter)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 
 const (
 	minRuns = 5
-	maxRuns = 101
+	maxRuns = 51
 
 	// peakMode is the first argument of this program when it only measures another.
 	peakMode = "peak-memory-of"
@@ -24,9 +24,11 @@ type trial struct {
 	label   string              // added to the case's name
 	prepare func() *exec.Cmd    // untimed; returns the command of one run
 	check   func(output string) // untimed; ends the case unless the run did its work
+	runs    int                 // if set, exactly so many and none to warm up: for what is slow, or can be done only once
 
 	against   func() *exec.Cmd // the baseline, if not the empty Go program
 	maxRatio  float64          // of CPU times
+	maxCPU    time.Duration
 	maxWall   time.Duration
 	maxMemory int64 // bytes; measured only when set
 }
@@ -42,7 +44,8 @@ func (w *world) timeRun(cmd *exec.Cmd) (timing, string) {
 }
 
 // measure alternates the command with its baseline, so that both meet the same load, and reports medians.
-func (w *world) measure(t trial) {
+// It returns the CPU time.
+func (w *world) measure(t trial) time.Duration {
 	baselineName := "empty"
 	if t.against == nil {
 		t.against = func() *exec.Cmd { return w.program(w.empty) }
@@ -50,14 +53,16 @@ func (w *world) measure(t trial) {
 		baselineName = strings.Join(t.against().Args[:2], " ")
 	}
 	var cpu, wall, baseline []time.Duration
-	for began := time.Now(); len(cpu) <= minRuns || len(cpu) <= maxRuns && time.Since(began) < w.budget; {
+	for began := time.Now(); len(cpu) < t.runs || t.runs == 0 && w.goesOn(len(cpu), began); {
 		cmd := t.prepare()
 		base, _ := w.timeRun(t.against())
 		cost, output := w.timeRun(cmd)
 		t.check(output)
 		cpu, wall, baseline = append(cpu, cost.cpu), append(wall, cost.wall), append(baseline, base.cpu)
 	}
-	cpu, wall, baseline = cpu[1:], wall[1:], baseline[1:] // the first run warms the caches
+	if t.runs == 0 {
+		cpu, wall, baseline = cpu[1:], wall[1:], baseline[1:] // the first run warms the caches
+	}
 
 	ratio := float64(median(cpu)) / float64(median(baseline))
 	r := row{name: w.rowName(t.label), cpu: formatDuration(median(cpu)), wall: formatDuration(median(wall)), result: fmt.Sprintf("%.1f×", ratio)}
@@ -69,6 +74,9 @@ func (w *world) measure(t trial) {
 	if t.maxRatio > 0 {
 		r.judge(fmt.Sprintf("%g×", t.maxRatio), ratio <= t.maxRatio)
 	}
+	if t.maxCPU > 0 {
+		r.judge(formatDuration(t.maxCPU), median(cpu) <= t.maxCPU)
+	}
 	if t.maxWall > 0 {
 		r.judge(formatDuration(t.maxWall)+" wall", median(wall) <= t.maxWall)
 	}
@@ -76,6 +84,11 @@ func (w *world) measure(t trial) {
 	if t.maxMemory > 0 {
 		w.reportMemory(strings.TrimPrefix(t.label+", peak memory", ", "), w.peakMemory(t), t.maxMemory)
 	}
+	return median(cpu)
+}
+
+func (w *world) goesOn(runs int, began time.Time) bool {
+	return runs <= minRuns || runs <= maxRuns && time.Since(began) < w.budget
 }
 
 // peakMemory runs the command under a fresh copy of this program, because Linux

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 
+	"takeover/internal/handover"
 	"takeover/internal/workspace"
 )
 
-// payload is a hook's input, as Claude Code sends it.
+// payload is a hook's input, in the spelling that all three agents share.
 type payload struct {
 	SessionID        string          `json:"session_id"`
 	Transcript       string          `json:"transcript_path"`
@@ -34,42 +34,49 @@ func prompted(text string) payload  { return payload{Event: "UserPromptSubmit", 
 func replied(text string) payload   { return payload{Event: "Stop", Reply: text} }
 func ended() payload                { return payload{Event: "SessionEnd", Reason: "prompt_input_exit"} }
 
-// clientSession plays one conversation of Claude Code.
+// clientSession plays one conversation of an agent.
 type clientSession struct {
 	w          *world
+	agent      client
 	id         string
-	transcript string
+	transcript *transcript
 	pid        int
 }
 
-// newSession returns a session that has not started. With no transcript it has an empty conversation.
-func (w *world) newSession(transcript string) *clientSession {
+func (w *world) newID() string {
 	w.sessions++
-	id := fmt.Sprintf("%08x-8419-433b-b7af-%012x", uint32(w.sessions)*2654435761, w.sessions)
-	if transcript == "" {
-		transcript = filepath.Join(w.home, ".claude", "projects", "project", id+".jsonl")
+	return fmt.Sprintf("%08x-8419-433b-b7af-%012x", uint32(w.sessions)*2654435761, w.sessions)
+}
+
+// newSession returns a session that has not started. With no transcript it has an empty conversation.
+func (w *world) newSession(agent client, t *transcript) *clientSession {
+	id := w.newID()
+	if t == nil {
+		t = &transcript{path: agent.logPath(w, id)}
 	}
-	return &clientSession{w: w, id: id, transcript: transcript, pid: os.Getpid()}
+	return &clientSession{w: w, agent: agent, id: id, transcript: t, pid: os.Getpid()}
 }
 
 // working returns a session in the middle of its first turn.
-func (w *world) working(transcript string) *clientSession {
-	s := w.newSession(transcript)
+func (w *world) working(agent client, t *transcript) *clientSession {
+	s := w.newSession(agent, t)
 	s.send(started("startup"), prompted("Fix the importer."))
 	return s
 }
 
 // hook returns the command that the client would run for an event.
 func (s *clientSession) hook(p payload) *exec.Cmd {
-	p.SessionID, p.Transcript, p.Cwd = s.id, s.transcript, s.w.project
+	p.SessionID, p.Transcript, p.Cwd = s.id, s.transcript.path, s.w.project
 	input, err := json.Marshal(p)
 	s.w.must(err)
 	name := "hook"
 	if p.Event == "SessionStart" {
 		name = "session-start"
 	}
-	cmd := withInput(s.w.command(name), string(input))
-	cmd.Env = append(cmd.Env, "CLAUDE_PROJECT_DIR="+s.w.project, "CLAUDE_PID="+strconv.Itoa(s.pid), "CLAUDE_CODE_ENTRYPOINT=cli")
+	cmd := withInput(s.w.command(name, "--agent", s.agent.name), string(input))
+	if s.agent.name == claudeCode.name {
+		cmd.Env = append(cmd.Env, "CLAUDE_PROJECT_DIR="+s.w.project, "CLAUDE_PID="+strconv.Itoa(s.pid), "CLAUDE_CODE_ENTRYPOINT=cli")
+	}
 	return cmd
 }
 
@@ -95,3 +102,6 @@ func (s *clientSession) expectState(state workspace.Activity) {
 	}
 	s.w.fail("session %s is not %s in %.400s", s.id, state, output)
 }
+
+// entryID is the ID by which commands know the session's conversation.
+func (s *clientSession) entryID() string { return handover.AutomaticID(s.id) }

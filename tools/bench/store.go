@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -47,9 +47,9 @@ func init() {
 func storeCase(w *world, records int) {
 	w.env = append(w.env, "HANDOFF_MAX_COUNT="+strconv.Itoa(records))
 	limits := handoff.Limits{Count: records, ConversationBytes: mib, SummaryBytes: kib, TitleLength: kib, KeyLength: kib}
-	s := handoff.Open(filepath.Join(w.home, "state", "store"), limits, nil)
+	s := handoff.Open(filepath.Join(w.stateDir(), "store"), limits, nil)
 	for i := range records {
-		_, err := s.Save(storeRequest(fmt.Sprint("seed-", i), storeText(kib)))
+		_, err := s.Save(storeRequest(fmt.Sprint("seed-", i), prose(kib, uint64(i))+"The end."))
 		w.must(err)
 	}
 	scale := float64(w.emptyTime().cpu) / float64(storeReferenceEmpty)
@@ -66,15 +66,15 @@ func storeCase(w *world, records int) {
 // storeQueries uses phrases that no record has, so that none is spared by the limit on matches.
 func storeQueries(w *world) {
 	limits := handoff.Limits{ConversationBytes: mib, SummaryBytes: kib, TitleLength: kib, KeyLength: kib}
-	s, text := handoff.Open(filepath.Join(w.home, "state", "store"), limits, nil), storeText(mib)
+	s, text := handoff.Open(filepath.Join(w.stateDir(), "store"), limits, nil), storeText(mib)
 	for i := range 1000 {
 		request := storeRequest(fmt.Sprint("seed-", i), text)
 		request.NoRedact = true
 		_, err := s.Save(request)
 		w.must(err)
 	}
-	measureCommand(w, "store list --query", "no handoffs", "store", "list", "--query", "nowhere to be found")
-	measureCommand(w, "store list --query, too short to skip any record", "no handoffs", "store", "list", "--query", "zq")
+	measureQuery(w, "store list --query", "no handoffs", "store", "list", "--query", "nowhere to be found")
+	measureQuery(w, "store list --query, two letters", "no handoffs", "store", "list", "--query", "zq")
 }
 
 func storeText(size int) string {
@@ -86,65 +86,68 @@ func storeRequest(key, conversation string) handoff.SaveRequest {
 	return handoff.SaveRequest{Key: key, Title: "Retry loop", Summary: "The retry loop gives up before the token is refreshed.", Conversation: conversation, FromAI: "claude"}
 }
 
-// storeClient makes each request ahead of time. The function returned sends it and reads the whole reply.
-type storeClient interface {
-	save(handoff.SaveRequest) func() string
-	load(key string) func() string
-	list() func() string
+// storeClient is the store's three main calls, by one transport.
+type storeClient struct {
+	server
+	name string
+	save func(handoff.SaveRequest) request
+	load func(key string) request
+	list func() request
 }
 
-// storeTime returns the median time of the requests that next makes, whose replies must hold want.
-func storeTime(w *world, want string, next func() func() string) time.Duration {
-	var took []time.Duration
-	for began := time.Now(); len(took) <= minRuns || len(took) <= maxRuns && time.Since(began) < w.budget; {
-		send := next()
-		start := time.Now()
-		reply := send()
-		took = append(took, time.Since(start))
-		w.expect(reply, want)
-	}
-	return median(took[1:])
-}
-
-func storeRequests(w *world, name string, client storeClient, scaled func(time.Duration) time.Duration, listTarget time.Duration) {
-	w.reportTime(name+" list", storeTime(w, "Retry loop", client.list), listTarget)
+func (c storeClient) measureAll(scaled func(time.Duration) time.Duration, listTarget time.Duration) {
+	c.measure(c.name+" list", "Retry loop", listTarget, c.list)
 	saves, key := 0, ""
 	for _, size := range storeSizes {
 		text := storeText(size.bytes)
-		w.reportTime(name+" save "+size.name, storeTime(w, "evicted", func() func() string {
+		c.measure(c.name+" save "+size.name, "evicted", scaled(size.save), func() request {
 			saves++
-			key = fmt.Sprint(name, saves)
-			return client.save(storeRequest(key, text))
-		}), scaled(size.save))
-		w.reportTime(name+" load "+size.name, storeTime(w, "The end.", func() func() string { return client.load(key) }), scaled(size.load))
+			key = fmt.Sprint(c.name, saves)
+			return c.save(storeRequest(key, text))
+		})
+		c.measure(c.name+" load "+size.name, "The end.", scaled(size.load), func() request { return c.load(key) })
 	}
 }
 
 func storeOverMCP(w *world, scaled func(time.Duration) time.Duration, listTarget time.Duration) {
-	var last *storeMCP
-	w.reportTime("MCP first reply", storeTime(w, "The end.", func() func() string {
-		last.close()
-		return func() string {
-			last = startStoreMCP(w)
-			return last.load("seed-0")()
-		}
-	}), scaled(storeFirstReply))
-	defer last.close()
-	storeRequests(w, "MCP", last, scaled, listTarget)
+	var took []time.Duration
+	for w.goesOn(len(took), time.Time{}) {
+		began := time.Now()
+		m := w.startMCP()
+		reply := m.tool("handoff_load", `{"key":"seed-0"}`)()
+		took = append(took, time.Since(began))
+		m.close()
+		w.expect(reply, "The end.")
+	}
+	w.reportTime("MCP first reply", median(took), scaled(storeFirstReply))
 
-	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", last.cmd.Process.Pid)); err == nil {
-		_, line, _ := strings.Cut(string(status), "VmRSS:")
-		var resident int64
-		_, err := fmt.Sscan(line, &resident)
-		w.must(err)
-		w.reportMemory("MCP memory afterwards", resident*kib, storeResident)
+	m := w.startMCP()
+	defer m.close()
+	storeClient{
+		m.server, "MCP",
+		func(r handoff.SaveRequest) request { return m.tool("handoff_save", w.encode(r)) },
+		func(key string) request { return m.tool("handoff_load", `{"key":"`+key+`"}`) },
+		func() request { return m.tool("handoff_list", "{}") },
+	}.measureAll(scaled, listTarget)
+	if resident := m.resident(); resident > 0 {
+		w.reportMemory("MCP memory afterwards", resident, storeResident)
 	}
 }
 
 func storeOverHTTP(w *world) {
-	server := startStoreHTTP(w)
-	defer server.close()
-	storeRequests(w, "HTTP", server, func(time.Duration) time.Duration { return 0 }, 0)
+	h := w.startHTTP()
+	defer h.close()
+	load := func(key string) request { return h.request(http.MethodGet, "/handoff/"+key, "") }
+	storeClient{
+		h.server, "HTTP",
+		func(r handoff.SaveRequest) request { return h.request(http.MethodPost, "/handoff", w.encode(r)) },
+		load,
+		func() request { return h.request(http.MethodGet, "/handoff", "") },
+	}.measureAll(func(time.Duration) time.Duration { return 0 }, 0)
+	w.output(withInput(w.command("save", "large"), storeText(mib)))
+	h.measureView("handoffs", "handoffs", "large")
+	h.measureView("a handoff of 1 MiB", "handoff/large", "internal/part")
+	h.measureView("trash", "trash", "Retry loop")
 }
 
 func storeFromTheShell(w *world) {
@@ -163,7 +166,7 @@ func storeFromTheShell(w *world) {
 		measureCommand(w, "load "+size.name, "The end.", "load", key)
 	}
 	measureCommand(w, "store list", key, "store", "list")
-	measureCommand(w, "store list --query", "no handoffs", "store", "list", "--query", "nowhere to be found")
+	measureQuery(w, "store list --query", "no handoffs", "store", "list", "--query", "nowhere to be found")
 	measureCommand(w, "store stats", "Handoffs", "store", "stats")
 	measureCommand(w, "store restore", "evicted", "store", "restore")
 	storeChanges(w)

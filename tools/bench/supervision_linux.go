@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -41,8 +40,7 @@ func init() {
 
 // runTerminal is a program on a pseudo-terminal that has echoClient at its far end.
 type runTerminal struct {
-	w      *world
-	cmd    *exec.Cmd
+	server
 	pty    *xpty.UnixPty
 	output *bufio.Reader
 	client int
@@ -53,7 +51,7 @@ type runTerminal struct {
 func (w *world) openTerminal(cmd *exec.Cmd) *runTerminal {
 	pty, err := xpty.NewUnixPty(120, 50)
 	w.must(err)
-	t := &runTerminal{w: w, cmd: cmd, pty: pty, output: bufio.NewReader(pty)}
+	t := &runTerminal{server: server{w, cmd}, pty: pty, output: bufio.NewReader(pty)}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	w.must(pty.Start(cmd))
 	w.must(pty.Slave().Close())
@@ -116,7 +114,7 @@ func runEchoCase(w *world) {
 func runHooksCase(w *world) {
 	t := w.launchWithSlack()
 	defer t.close()
-	s := w.newSession("")
+	s := w.newSession(claudeCode, nil)
 	s.pid, w.env = t.client, append(w.env, events.TagVariable+"="+t.tag)
 	s.send(started("startup"))
 
@@ -148,28 +146,6 @@ func runIdleCase(w *world) {
 	before := t.cpuTime()
 	time.Sleep(period)
 	w.reportValue("CPU time in a second", (t.cpuTime()-before).Seconds()*1000/period.Seconds(), idleLimit, " ms")
-}
-
-// cpuTime adds up the threads' scheduler statistics, which are finer than the process's own.
-func (t *runTerminal) cpuTime() (total time.Duration) {
-	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", t.cmd.Process.Pid))
-	if len(files) == 0 {
-		t.w.fail("this kernel keeps no scheduler statistics")
-	}
-	for _, file := range files {
-		var ran time.Duration
-		_, err := fmt.Sscan(t.w.readFile(file), &ran)
-		t.w.must(err)
-		total += ran
-	}
-	return total
-}
-
-func (t *runTerminal) resident() (bytes int64) {
-	_, rest, _ := strings.Cut(t.w.readFile(fmt.Sprintf("/proc/%d/status", t.cmd.Process.Pid)), "VmRSS:")
-	_, err := fmt.Sscan(rest, &bytes)
-	t.w.must(err)
-	return bytes << 10
 }
 
 // runMemoryCase speaks to the control channel itself, since 100,000 hook processes take minutes.

@@ -27,10 +27,10 @@ type world struct {
 
 func (w *world) create() {
 	w.home, w.project = filepath.Join(w.dir, "home"), filepath.Join(w.dir, "project")
-	// A stand-in answers for claude, whose own start would swamp install and doctor.
-	standIn := filepath.Join(w.dir, "bin", "claude")
-	w.writeFile(standIn, "#!/bin/sh\necho '2.1.328 (Claude Code)'\n")
-	w.must(os.Chmod(standIn, 0o700))
+	// Stand-ins answer for the agents, whose own start would swamp install and doctor.
+	standIn := w.standIn("claude", "echo '2.1.358 (Claude Code)'")
+	w.standIn("codex", "echo 'codex-cli 0.177.4'")
+	w.standIn("copilot", "echo 'GitHub Copilot CLI 1.0.102.'")
 	w.must(os.MkdirAll(w.home, 0o700))
 	path := []string{filepath.Dir(standIn), filepath.Dir(w.binary), os.Getenv("PATH")}
 	w.env = append(testhome.Env(w.home), "PATH="+strings.Join(path, string(filepath.ListSeparator)), "TMPDIR="+w.dir)
@@ -41,6 +41,16 @@ func (w *world) create() {
 	w.git("add", ".")
 	w.git("commit", "--message=Start")
 }
+
+// standIn puts a shell script on the world's PATH, and returns its path.
+func (w *world) standIn(name, script string) string {
+	path := filepath.Join(w.dir, "bin", name)
+	w.writeFile(path, "#!/bin/sh\n"+script+"\n")
+	w.must(os.Chmod(path, 0o700))
+	return path
+}
+
+func (w *world) stateDir() string { return filepath.Join(w.home, "state") }
 
 func (w *world) fail(format string, args ...any) { panic(abort{fmt.Errorf(format, args...)}) }
 

@@ -10,8 +10,11 @@ import (
 // Write writes a working session of at least size bytes, the same for the same
 // seed. Its proportions follow real logs: lines of about 2.5 KB on average, some
 // 60% of the bytes in tool results and 30% in the model's records.
-func Write(w io.Writer, size int64, seed uint64) error {
-	g := generator{Rand: rand.New(rand.NewPCG(seed, seed))}
+func Write(w io.Writer, size int64, seed uint64) error { return new(Log).Work(w, size, seed) }
+
+// Work adds such a session to the log, and moves all of the log to w.
+func (l *Log) Work(w io.Writer, size int64, seed uint64) error {
+	g := newGenerator(l, seed)
 	for written, steps := int64(0), 0; written < size; steps-- {
 		if steps <= 0 {
 			g.turn(written == 0)
@@ -29,7 +32,26 @@ func Write(w io.Writer, size int64, seed uint64) error {
 
 type generator struct {
 	*rand.Rand
-	log Log
+	log   *Log
+	terms *rand.Zipf
+}
+
+func newGenerator(log *Log, seed uint64) *generator {
+	random := rand.New(rand.NewPCG(seed, seed))
+	return &generator{random, log, rand.NewZipf(random, 1.2, 20, 50_000)}
+}
+
+// Prose returns that many words in the manner of Write.
+func Prose(words int, seed uint64) string { return newGenerator(nil, seed).prose(words) }
+
+// Term returns a word of the generated vocabulary. The higher its rank, the rarer it is; past 50,000 it is never drawn.
+func Term(rank int) string {
+	const consonants, vowels = "bdfgklmnprtvz", "aiou"
+	var word []byte
+	for rank += len(consonants) * len(vowels); rank > 0; rank /= len(consonants) * len(vowels) {
+		word = append(word, consonants[rank%len(consonants)], vowels[rank/len(consonants)%len(vowels)])
+	}
+	return string(word)
 }
 
 func (g *generator) turn(first bool) {
@@ -87,18 +109,31 @@ func (g *generator) step() {
 const vocabulary = "the a to of in and it is for with handler parser request cache retry session config error test file value " +
 	"update remove check return build index client server queue timeout buffer schema router worker stream import rename move"
 
-func (g *generator) word() string {
-	start := strings.LastIndexByte(vocabulary[:g.IntN(len(vocabulary))], ' ') + 1
-	word, _, _ := strings.Cut(vocabulary[start:], " ")
+func (g *generator) word() string { return g.oneOf(vocabulary) }
+
+func (g *generator) oneOf(words string) string {
+	start := strings.LastIndexByte(words[:g.IntN(len(words))], ' ') + 1
+	word, _, _ := strings.Cut(words[start:], " ")
 	return word
 }
 
 func (g *generator) file() string { return "internal/" + g.word() + "/" + g.word() + ".go" }
 
+// prose has a long tail of rare words, as real text does, since an index's cost depends on that.
 func (g *generator) prose(words int) string {
+	const joining = "the the the a to to of in and it is for with that so but not we this because now when should instead was"
 	var out strings.Builder
 	for i := range words {
-		out.WriteString(g.word())
+		switch kind := g.IntN(20); {
+		case kind < 8:
+			out.WriteString(g.oneOf(joining))
+		case kind < 11:
+			out.WriteString(g.word())
+		case kind < 19:
+			out.WriteString(Term(int(g.terms.Uint64())))
+		default:
+			out.WriteString("`" + g.word() + "_" + Term(int(g.terms.Uint64())) + "`")
+		}
 		if i%14 == 13 {
 			out.WriteByte('.')
 		}

@@ -3,6 +3,7 @@ package claudetest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -12,7 +13,7 @@ import (
 	"time"
 )
 
-// The session that every Log belongs to.
+// The session that a Log belongs to, unless it names another.
 const (
 	SessionID = "5f0c1d9e-7a41-4c0b-9d57-2b6f3e8a1c44"
 	Cwd       = "/home/user/project"
@@ -27,10 +28,20 @@ type Log struct {
 	bytes.Buffer
 	Parent  int // the record that the next one follows; set it back to rewind
 	records int
+
+	Session, Dir, Branch string           // if not SessionID, Cwd and main
+	Clock                func() time.Time // if the records are not to count from Start
 }
 
 // Now returns the time of the last record.
-func (l *Log) Now() time.Time { return Start().Add(time.Duration(l.records-1) * time.Second) }
+func (l *Log) Now() time.Time {
+	if l.Clock != nil {
+		return l.Clock().UTC()
+	}
+	return Start().Add(time.Duration(l.records-1) * time.Second)
+}
+
+func (l *Log) dir() string { return cmp.Or(l.Dir, Cwd) }
 
 // File saves the log in a scratch folder, and returns its path.
 func (l *Log) File(t testing.TB) string {
@@ -62,8 +73,8 @@ func uuid(n int) string {
 func (l *Log) Record(members string) *Log {
 	l.records++
 	fmt.Fprintf(&l.Buffer, `{"parentUuid":%s,"isSidechain":false,%s,"uuid":%s,"timestamp":%q,"userType":"external","entrypoint":"cli",`+
-		`"cwd":%q,"sessionId":%q,"version":"2.1.328","gitBranch":"main"}`+"\n",
-		uuid(l.Parent), members, uuid(l.records), l.Now().Format("2006-01-02T15:04:05.000Z"), Cwd, SessionID)
+		`"cwd":%q,"sessionId":%q,"version":"2.1.328","gitBranch":%q}`+"\n",
+		uuid(l.Parent), members, uuid(l.records), l.Now().Format("2006-01-02T15:04:05.000Z"), l.dir(), cmp.Or(l.Session, SessionID), cmp.Or(l.Branch, "main"))
 	l.Parent = l.records
 	return l
 }
@@ -149,19 +160,19 @@ func (l *Log) Bash(command string, exit int, output string) *Log {
 	return l.Result(output, `{"stdout":`+Quote(output)+`,"stderr":"","interrupted":false,"isImage":false}`, false)
 }
 
-// Edit adds a successful edit of a file under Cwd.
+// Edit adds a successful edit of a file in the project.
 func (l *Log) Edit(name string) *Log { return l.edit(name, "a", "b", "a") }
 
 func (l *Log) edit(name, before, after, original string) *Log {
-	path := Quote(Cwd + "/" + name)
+	path := Quote(l.dir() + "/" + name)
 	l.Call("Edit", `{"replace_all":false,"file_path":`+path+`,"old_string":`+Quote(before)+`,"new_string":`+Quote(after)+`}`)
 	return l.Result("The file has been updated successfully.",
 		`{"filePath":`+path+`,"oldString":`+Quote(before)+`,"newString":`+Quote(after)+`,"originalFile":`+Quote(original)+`,"userModified":false}`, false)
 }
 
-// View adds a reading of a file under Cwd.
+// View adds a reading of a file in the project.
 func (l *Log) View(name, content string) *Log {
-	path := Quote(Cwd + "/" + name)
+	path := Quote(l.dir() + "/" + name)
 	return l.Call("Read", `{"file_path":`+path+`}`).Result(content, `{"type":"text","file":{"filePath":`+path+`,"content":`+Quote(content)+`}}`, false)
 }
 
