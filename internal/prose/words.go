@@ -111,3 +111,13 @@ func emitPairs(run string, yield func(string) bool) bool {
 		run = run[first:]
 	}
 }
+
+// Squeeze keeps only letters and digits, in lower case, to compare wording without its layout.
+func Squeeze(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"takeover/internal/prose"
 )
 
 func TestParseRef(t *testing.T) {
@@ -34,7 +36,7 @@ func TestFormatHighlightsAndWrapsWithoutLosingAWord(t *testing.T) {
 	hits, err := Search(Query{Text: "otter"}, indexOf(t, talk("a", asked(said))))
 	check(t, err)
 	out := Format(hits, Style{Colour: true, Width: 40}, monday)
-	if !strings.Contains(out, "33motters\x1b[") || !strings.Contains(squeeze(ansi.Strip(out)), squeeze(said)) {
+	if !strings.Contains(out, "33motters\x1b[") || !strings.Contains(prose.Squeeze(ansi.Strip(out)), prose.Squeeze(said)) {
 		t.Errorf("got %q", out)
 	}
 	for line := range strings.Lines(out) {
@@ -105,7 +107,7 @@ func TestFollowingTheLastLineReadsEveryWordOnce(t *testing.T) {
 			}
 			_, next, more = strings.Cut(out, "More: takeover show ")
 		}
-		if squeeze(all.String()) != squeeze(markdown) {
+		if prose.Squeeze(all.String()) != prose.Squeeze(markdown) {
 			t.Errorf("%s: read %s", name, all.String())
 		}
 	}

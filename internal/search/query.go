@@ -53,7 +53,7 @@ func parse(s string, limit int) *question {
 	q := &question{places: map[string]int{}, pairs: map[[2]int]bool{}, raw: s}
 	pieces := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(s), `"`)
 	for i := 1; i < len(pieces)-1; i += 2 {
-		if squeeze(pieces[i]) != "" {
+		if prose.Squeeze(pieces[i]) != "" {
 			q.quoted = append(q.quoted, pieces[i])
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"takeover/internal/prose"
 )
 
 // leastRead is how many passages are read and scored, for the best to be among them.
@@ -44,7 +46,7 @@ func (s *searcher) run() ([]Hit, error) {
 	slices.SortFunc(candidates, byPromise)
 	best, err := s.read(candidates, s.quoted)
 	// Quotes amid other words may be those of an error message, with a value that we never saw.
-	if err == nil && len(best) == 0 && len(s.quoted) > 0 && squeeze(strings.Join(s.quoted, "")) != squeeze(s.Text) {
+	if err == nil && len(best) == 0 && len(s.quoted) > 0 && prose.Squeeze(strings.Join(s.quoted, "")) != prose.Squeeze(s.Text) {
 		best, err = s.read(candidates, nil)
 	}
 	if err != nil {
@@ -108,7 +110,9 @@ func (s *searcher) read(candidates []candidate, phrases []string) (best []scored
 		if err != nil {
 			return nil, err
 		}
-		lacks := func(phrase string) bool { return !strings.Contains(squeeze(h.Passage.Text), squeeze(phrase)) }
+		lacks := func(phrase string) bool {
+			return !strings.Contains(prose.Squeeze(h.Passage.Text), prose.Squeeze(phrase))
+		}
 		if !h.Passage.Time.Before(s.Since) && (c.exact != nil || !slices.ContainsFunc(phrases, lacks)) {
 			best = append(best, s.score(c, h))
 			taken[document]++

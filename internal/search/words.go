@@ -179,13 +179,3 @@ func stem(word string) string {
 	}
 	return prose.Stem(word)
 }
-
-// squeeze keeps only letters and digits, in lower case, to compare wording without its layout.
-func squeeze(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
-}

@@ -25,7 +25,7 @@ func (d *drawing) ending(how conversation.Ending) Item {
 		parts = append(parts, "Next task: "+prose.Head(d.tasks[i].Subject, 100)+".")
 	}
 	if d.lastReply != "" {
-		first, last := gist(d.lastReply)
+		first, last := gist(d.lastReply, func(string) bool { return false })
 		parts = append(parts, lastReply+first+last)
 	}
 	if d.lastReply == "" {
@@ -34,21 +34,29 @@ func (d *drawing) ending(how conversation.Ending) Item {
 	return d.last.item(Ending, wholly, strings.Join(parts, " "))
 }
 
-// beginning returns how a reply begins.
+// beginning returns how a reply begins, once it has said "Done. Here is the summary:" and listed its commits.
 func beginning(reply string) string {
-	first, _ := gist(reply)
+	first, _ := gist(reply, func(sentence string) bool {
+		return len(subjectOf(sentence)) < 2 || remarksOf(sentence)&(narrates|chore) != 0 || hasHash(sentence)
+	})
 	return first
 }
 
+func hasHash(sentence string) bool {
+	return slices.ContainsFunc(strings.Split(sentence, "`"), func(span string) bool { return len(span) >= 7 && strings.Trim(span, "0123456789abcdef") == "" })
+}
+
 // gist returns how a reply begins, and its last sentence if that is not included: it tends to say what comes next.
-func gist(reply string) (first, last string) {
+func gist(reply string, leftOut func(sentence string) bool) (first, last string) {
 	const firstLength, lastLength = 280, 140
 	sentences := slices.DeleteFunc(prose.Sentences(reply), func(s prose.Sentence) bool { return s.Kind != prose.Text })
 	if len(sentences) == 0 {
 		return prose.Head(prose.Inline(reply), firstLength), ""
 	}
 	for i, s := range sentences {
-		if s.Marker != "" && i > 0 {
+		if leftOut(s.Text) {
+			continue
+		} else if s.Marker != "" && first != "" {
 			first += "• "
 		}
 		if first += prose.WithoutFileLinks(s.Text) + " "; text.Units(first) > firstLength && i < len(sentences)-1 {
@@ -61,8 +69,12 @@ func gist(reply string) (first, last string) {
 // progress tells what a conversation got done. Its commits say that better than its requests.
 func (d *drawing) progress() []Item {
 	const atEachEnd, length = 3, 64
+	var done Item
+	if d.report != "" && d.reportFrom != d.last { // or else the ending tells it
+		done = d.reportFrom.item(Done, wholly, beginning(d.report))
+	}
 	if len(d.commits) == 0 {
-		return []Item{d.done}
+		return []Item{done}
 	}
 	d.items = slices.DeleteFunc(d.items, func(item Item) bool { return item.Kind == Request })
 	subjects := slices.Compact(d.commits)
@@ -70,7 +82,7 @@ func (d *drawing) progress() []Item {
 		subjects = slices.Replace(subjects, atEachEnd, len(subjects)-atEachEnd, "…")
 	}
 	for i := range subjects {
-		subjects[i] = prose.Head(subjects[i], length)
+		subjects[i] = prose.Head(Plain(subjects[i], ""), length)
 	}
-	return []Item{d.done, d.firstCommit.item(Commits, wholly, strings.Join(subjects, "; "))}
+	return []Item{done, d.firstCommit.item(Commits, wholly, strings.Join(subjects, "; "))}
 }

@@ -119,6 +119,7 @@ func (o origin) written(said string, under heading, mark handover.Priority) Item
 		weight++
 	}
 	item := o.item(kind, wholly, said)
+	item.Replaces = says&overturns != 0 || kind == DeadEnd
 	if item.Weight = weight; kind == Reported {
 		_, wish, _ := strings.Cut(said, ":")
 		item.Topic = cmp.Or(topicOf(wish), item.Topic)

@@ -37,7 +37,7 @@ type Item struct {
 
 	Topic    topic `json:"topic,omitempty"`
 	Weight   int   `json:"weight,omitempty"`   // how sure its wording makes us
-	Replaces bool  `json:"replaces,omitempty"` // a rule that puts one thing in the place of another
+	Replaces bool  `json:"replaces,omitempty"` // it puts one thing in the place of another
 	Written  bool  `json:"written,omitempty"`  // it is from a handover
 	// Dropped is set on all that is left of an item that the user removed. At is then the time of that.
 	Dropped bool `json:"dropped,omitempty"`

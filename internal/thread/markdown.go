@@ -48,6 +48,8 @@ func (item Item) line() string {
 		said = "“" + asked + "”" + said[len(asked):]
 	case item.Kind == Request:
 		said = "Asked: “" + said + "”"
+	case item.Kind == Done:
+		said = "Reported: " + said
 	case item.Kind == Commits:
 		said = "Committed: " + said
 	case item.is(Rule, Permission, Withdrawal):

@@ -21,8 +21,10 @@ type Match struct {
 const (
 	// distinctive is the rarity of a word that a fifth of the documents have, or any word of a handful.
 	distinctive = 1.5
-	// branchedWithin is how soon after a conversation a new branch can be taken to hold its work.
-	branchedWithin = 2 * 24 * time.Hour
+	unique      = 3 // of one that a twentieth have, or one of a handful
+	nearlyAll   = 0.9
+	// freshFor is for how long after a conversation one word, or a new branch's name, is enough to mean it.
+	freshFor = 2 * 24 * time.Hour
 )
 
 // Ask is a prompt that may be about earlier work.
@@ -44,23 +46,24 @@ func Clearest(ask Ask, matches []Match, now time.Time) int {
 	carriesOn := IntentOf(ask.Prompt) == CarriesOn
 	clearest, highest := -1, 0.0
 	for i, m := range matches {
-		age, about := now.Sub(m.Member.Ended), m.Member.subject()
+		age, about := max(now.Sub(m.Member.Ended), 0), m.Member.subject()
 		open := m.Open && (m.Member.Written || m.Member.Outcome.IsOpen())
+		recent := open || age < UnfinishedFor
 		words, share := m.central(about, subject)
-		named := hasName(about, names)
-		var clear bool
+		// Later prompts name files that their own conversation brought up.
+		named := hasName(about, names) || ask.First && words > 0 && hasName(strings.Join(m.Member.Files, " "), names)
 		switch _, ofBranch := m.central(about, branch); {
-		case ofBranch >= 0.5 && age < branchedWithin:
-			clear, share = true, share+ofBranch
-		case open || age < UnfinishedFor:
-			clear = words >= 2 && share >= 0.4 || words >= 1 && share >= 0.5 && (carriesOn || open) ||
-				named || words >= 1 && hasName(strings.Join(m.Member.Files, " "), names) ||
-				ask.First && i == 0 && standsOut(matches) // a later prompt quotes its own conversation
+		case ofBranch >= 0.5 && age < freshFor:
+			share += ofBranch
+		case words > 1 && (share > 0.5 || recent && share >= 0.4):
+		case words > 0 && share >= 0.5 && (carriesOn || open || ask.First && age < freshFor && m.Share >= nearlyAll):
+		case named && (recent || words > 0):
+		case recent && i == 0 && standsOut(matches, ask.First):
 		default:
-			clear = words >= 2 && share > 0.5 || words >= 1 && share >= 0.5 && carriesOn || named && words >= 1
+			continue
 		}
 		// Of two that fit as well, the later is the work as it stands.
-		if score := 1 + share + 0.2/(1+max(age.Hours(), 0)/24); clear && score > highest {
+		if score := share + 0.2/(1+age.Hours()/24); score > highest {
 			clearest, highest = i, score
 		}
 	}
@@ -81,14 +84,20 @@ func (m Match) central(about string, stems []string) (words int, share float64) 
 	return words, (share + float64(words)) / float64(max(len(stems), 1))
 }
 
-// standsOut reports whether the best match has nearly all of a long prompt's words, and far more than
-// any other thread: the prompt quotes it, or repeats a command of it.
-func standsOut(matches []Match) bool {
-	const fewestWords, nearlyAll, lead = 8, 0.8, 1.25
-	first := matches[0]
-	return len(first.Rarity) >= fewestWords && first.Share >= nearlyAll && !slices.ContainsFunc(matches[1:], func(m Match) bool {
-		return (m.Member.Thread() == "" || m.Member.Thread() != first.Member.Thread()) && m.Score*lead > first.Score
+// standsOut reports whether a long prompt quotes the best match or repeats a command of it: that has several
+// words of its own, or else nearly all of them and is well ahead of every other thread.
+func standsOut(matches []Match, first bool) bool {
+	const fewestWords, lead = 8, 1.5
+	best, own := matches[0], 0
+	for _, rarity := range best.Rarity {
+		if rarity >= unique {
+			own++
+		}
+	}
+	rivalled := slices.ContainsFunc(matches[1:], func(m Match) bool {
+		return (m.Member.Thread() == "" || m.Member.Thread() != best.Member.Thread()) && m.Score*lead > best.Score
 	})
+	return len(best.Rarity) >= fewestWords && (first && own > 1 && best.Share >= 0.4 || best.Share >= nearlyAll && !rivalled)
 }
 
 // subject returns what a member was about, as opposed to all that it mentioned.

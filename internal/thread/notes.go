@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"takeover/internal/prose"
 )
@@ -116,7 +115,7 @@ func inForce(items []Item) []Item {
 			item.Weight, settled = max(item.Weight, min(rule.Weight, likely)), append(settled, rule)
 			return true
 		})
-		qualifies := len(rules) == before && slices.ContainsFunc(rules, func(rule Item) bool {
+		qualifies := len(rules) == before && item.Weight > faint && slices.ContainsFunc(rules, func(rule Item) bool {
 			return rule.Kind == Rule && rule.Weight > faint && 2*item.Topic.shared(rule.Topic) >= max(rule.Topic.size(), 1)
 		})
 		if item.Kind == Rule || qualifies {
@@ -139,12 +138,20 @@ func unrepeated(items []Item) (kept []Item) {
 			continue
 		}
 		kept = append(slices.DeleteFunc(kept, func(k Item) bool {
-			shared := item.Topic.shared(k.Topic)
-			retold := item.Written && !k.Written && shared >= 2 && 2*shared >= min(item.Topic.size(), k.Topic.size())
-			return retold || item.restates(k) && (item.Written || !k.Written)
+			return item.supersedes(k) || item.restates(k) && (item.Written || !k.Written)
 		}), item)
 	}
 	return kept
+}
+
+// supersedes reports whether a handover retells or overturns what was said before it.
+func (item Item) supersedes(earlier Item) bool {
+	if !item.Written || earlier.Written && earlier.At.Equal(item.At) {
+		return false
+	}
+	shared := item.Topic.shared(earlier.Topic)
+	return shared >= 2 && 2*shared >= min(item.Topic.size(), earlier.Topic.size()) ||
+		item.Replaces && earlier.Kind == Reason && item.Topic.shared(earlier.Topic.head()) > 0
 }
 
 // Rules returns what the user typed as rules, alone.
@@ -154,7 +161,7 @@ func (n Notes) Rules() Notes {
 
 // Without returns the notes less the items that known already has.
 func (n Notes) Without(known string) Notes {
-	known = squeeze(known)
+	known = prose.Squeeze(known)
 	return n.keeping(func(item Item) bool {
 		said := item.Text
 		for _, label := range []string{nextStep, lastReply} {
@@ -162,20 +169,10 @@ func (n Notes) Without(known string) Notes {
 				said, _, _ = strings.Cut(after, "…")
 			}
 		}
-		return !strings.Contains(known, cmp.Or(squeeze(said), said))
+		return !strings.Contains(known, cmp.Or(prose.Squeeze(said), said))
 	})
 }
 
 func (n Notes) keeping(wanted func(Item) bool) Notes {
 	return Notes{slices.DeleteFunc(slices.Clone(n.Items), func(item Item) bool { return !wanted(item) })}
-}
-
-// squeeze leaves the wording of a text, without its layout.
-func squeeze(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
 }

@@ -259,3 +259,26 @@ func BenchmarkItemsOf(b *testing.B) {
 		ItemsOf(r)
 	}
 }
+
+func TestAHandoverSupersedesWhatItRetellsOrOverturns(t *testing.T) {
+	const later = "# Session Handover - PDF\n\n## Technical Context\n- Switched from gofpdf to maroto, for CJK fonts.\n- Amounts are now decimals, because integers overflowed."
+	got := textsOf(NotesOf([]Member{
+		talked(1, "Add an invoice export", "I chose gofpdf because it is small.", "go on", "I used one file per month, because the bank wants that."),
+		wrote(2, "## Technical Context\n- Amounts stay integers, because floats lost a cent."),
+		wrote(3, later),
+	}).Items, Reason)
+	if len(got) != 3 || !strings.Contains(got[0], "per month") || !strings.Contains(got[1], "maroto") || !strings.Contains(got[2], "decimals") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNotesTellWhatGotDone(t *testing.T) {
+	r := recordOf(1, "have a look at https://example.com/issues/7", "Done. Refunds were rounded twice.", "now cover partial refunds", "Covered.")
+	r.Events = append(r.Events, conversation.Event{Seq: 7, Kind: conversation.Commit, Text: "Round refunds once"})
+	got := NotesOf([]Member{{Items: ItemsOf(r)}}).Markdown()
+	for _, want := range []string{"issues/7” The answer began: Refunds were rounded twice.", "Committed: Round refunds once", "Last reply: Covered."} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
+	}
+}

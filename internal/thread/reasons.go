@@ -24,6 +24,7 @@ const (
 	leansBack // on the sentence before
 	chore     // is about the model's own tools, or the state of the checkout
 	attributes
+	overturns // an earlier decision
 )
 
 var remarks = prose.NewPhrasebook(map[remark]string{
@@ -35,17 +36,18 @@ var remarks = prose.NewPhrasebook(map[remark]string{
 	explains: "because,since it|they|that|we|there,^since the,so that,to avoid|keep|prevent|preserve,otherwise,due to,the reason,which avoids|keeps|means,^as it|they|the," +
 		"ため,ので,からです,理由,因为,因為,由于,由於,以免,为了,為了,否则,weil,porque,parce,потому,때문",
 	diagnoses: "root cause,the cause is|was,caused by,turns|turned out,the culprit,the real|actual problem|bug|issue|cause,the bug|problem is|was,原因は,が原因,判明,根本原因,原因是,问题在于",
-	tries:     "tried|attempted|experimented,first|earlier attempt|try,試し,試み,尝试,嘗試,试了,试过,versucht,intenté,probé,essayé",
+	tries:     "^tried|attempted,i|we tried|attempted|experimented,i|we first|also|initially|already tried,i've|we've tried,was|were tried,first|earlier attempt|try,試し,試み,尝试,嘗試,试了,试过,versucht,intenté,probé,essayé",
 	fails: "but,failed|fails|broke|breaks|hung|crashed|worse|slower|dropped|reverted,didn't|doesn't|can't|couldn't|cannot|won't,did|does|could not,has|had no," +
 		"ましたが,たが,たけど,失敗,だめ,ダメ,但,失败,不行,aber,pero,mais",
 	abandons: "didn't|doesn't|won't help,didn't|won't work,did|does not help,did|will not work,doesn't work because,does not work because,made|makes no difference,had no effect,dead end,red herring," +
 		"ruled out,gave up,abandoned,i|we reverted,backed out,backed * out,not viable,not the cause,wasn't|isn't the cause," +
 		"うまくいか,うまくいきません,効果がな,効果はな,効果はありません,断念,諦め,元に戻しました,不採用,行不通,没有效果,没用,不起作用,放弃,放棄,已回滚,排除了",
 	narrates:  "^let me,^i'll|i'm|we'll,^i will|am|need,^next,^checking|running|looking|reading,^want me,^i want,^i've got,^here's|here,if you,します$,ましょう$,让我,我来,我先",
-	supposes:  "would|could|might|may|probably|likely|maybe|perhaps,^if|unless|whether,even if,if the|it|we,かもしれ,可能,如果",
+	supposes:  "would|could|might|may|probably|likely|maybe|perhaps,^if|unless|whether,even if,in that case,if the|it|we,かもしれ,可能,如果",
 	leansBack: "^that|this|it|they|those|these|that's|it's|because|otherwise|both|which|instead,^the reason,^これ,^それ,^そのため,^理由,^这,^因为",
-	chore: "git add,sandbox|sandboxed|gofmt|typo|untracked|uncommitted|unstaged|staged|worktree|amend|amended|rerun|reran,pr description|body,commit message,test|tests pass|passed,didn't|not run|rerun," +
+	chore: "git add,sandbox|sandboxed|gofmt|typo|untracked|uncommitted|unstaged|staged|worktree|amend|amended|rerun|reran,pr description|body,opened pr,commit message,test|tests pass|passed,didn't|not run|rerun," +
 		"^high|medium|low|severity|nit$,lint|linter|rebase|rebased|shas|force-push,commit|commits ahead|behind,single|separate|one|new commit|commits,left * alone|untouched,left them|those|it out",
+	overturns:  "switched|moved|migrated from|off|away,no longer,replaced|replaces|superseded|reversed|abandoned,dropped it,をやめ,から変更,乗り換え,不再,弃用,换成",
 	attributes: "^user|users's|user's,the user|user's,^per user,ユーザー,用户,用戶,使用者",
 })
 
@@ -89,7 +91,7 @@ func (o origin) remarksIn(reply string, reportsWork bool) (items []Item) {
 	}
 	for i := 0; i < len(sentences); i++ {
 		s, first, said := sentences[i], i, says[i]
-		if said&^(leansBack|supposes|fails) == 0 || said&(narrates|chore) != 0 || prose.IsQuestion(s.Text) {
+		if said&^(leansBack|supposes|fails|overturns|attributes) == 0 || said&(narrates|chore) != 0 || prose.IsQuestion(s.Text) {
 			continue
 		}
 		whole := s.Text

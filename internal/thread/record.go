@@ -33,23 +33,25 @@ func ItemsOf(r *conversation.Record) []Item {
 				d.items = append(d.items, from.remarksIn(e.Text, true)...)
 			}
 		case conversation.Tasks:
-			d.tasks = e.Tasks
+			d.tasks, d.tasksAge = e.Tasks, 0
 		case conversation.Edit, conversation.Commit:
 			d.changed(from, e)
 		}
-	}
-	if d.doneAt == d.last.n { // the ending tells it
-		d.done = Item{}
 	}
 	progress := d.progress()
 	return best(slices.Concat(d.items, progress, []Item{d.ending(r.Ending)}))
 }
 
+// staleAfter is after how many turns a task list that was not touched has been abandoned.
+const staleAfter = 3
+
 // drawing is what ItemsOf remembers from one event to the next.
 type drawing struct {
 	id    string
 	items []Item
-	tasks []conversation.Task
+
+	tasks    []conversation.Task
+	tasksAge int // in turns
 
 	hasGoal   bool
 	vagueGoal int  // counts from 1 the item that waits for an answer to explain it
@@ -62,10 +64,11 @@ type drawing struct {
 	edits              int
 	asked              string
 
-	commits           []string
-	firstCommit       origin
-	done              Item
-	doneAt, mostEdits int
+	commits     []string
+	firstCommit origin
+	report      string // of the turn with most edits
+	reportFrom  origin
+	mostEdits   int
 
 	lastAsked, lastReply string
 	last                 origin
@@ -81,6 +84,9 @@ func (d *drawing) prompt(from origin, e conversation.Event) {
 		return
 	default:
 		d.reviews, d.handsOver, d.edits, d.asked = IntentOf(e.Text) == Review, false, 0, ""
+		if d.tasksAge++; d.tasksAge > staleAfter {
+			d.tasks = nil
+		}
 	}
 	if e.Via == conversation.Channel {
 		return
@@ -143,7 +149,8 @@ func (d *drawing) typed(from origin, sentences []prose.Sentence, objects bool) (
 }
 
 func (d *drawing) answer(from origin, e conversation.Event) {
-	if e.Question != "" && e.Text != "" && !prose.IsQuestion(e.Text) {
+	const longestAnswer = 200 // more is a change of subject, or a paste
+	if e.Question != "" && e.Text != "" && len(e.Text) <= longestAnswer && !prose.IsQuestion(e.Text) {
 		d.items = append(d.items, from.item(Choice, wholly, prose.Head(prose.Inline(e.Question), 130)+" → "+e.Text))
 	}
 }
@@ -170,13 +177,15 @@ func (d *drawing) reply(from origin, e conversation.Event) {
 	d.lastAsked, d.lastReply, d.last = d.asked, e.Text, from
 	if d.vagueGoal > 0 && e.Final {
 		goal := &d.items[d.vagueGoal-1]
-		goal.Text, d.vagueGoal = prose.Head(goal.Text, 160)+firstAnswer+from.item(Goal, wholly, beginning(e.Text)).Text, 0
+		if answer := from.item(Goal, wholly, beginning(e.Text)).Text; answer != "" {
+			goal.Text, d.vagueGoal = prose.Head(goal.Text, 160)+firstAnswer+answer, 0
+		}
 	}
 	if !d.reviews || d.edits > 0 {
 		d.items = append(d.items, from.remarksIn(e.Text, d.edits > 0 && e.Final)...)
 	}
 	const fewestEdits = 3
 	if e.Final && d.edits >= max(d.mostEdits, fewestEdits) {
-		d.done, d.doneAt, d.mostEdits = from.item(Done, apart, beginning(e.Text)), from.n, d.edits
+		d.report, d.reportFrom, d.mostEdits = e.Text, from, d.edits
 	}
 }

@@ -19,6 +19,7 @@ const (
 	passing                        // says that it does not last
 	idiom                          // looks like a ban, and is none
 	replaces                       // puts one thing in the place of another
+	letsGo                         // of a rule, or just of a subject
 	withdraws                      // takes a rule back
 	permits                        // allows something
 	changesMind                    // says that things are different now
@@ -51,9 +52,10 @@ var rulings = prose.NewPhrasebook(map[ruling]string{
 		"要不要,不要紧,别的,别人,不得不,不要です,不要な,不要に,不要だ,必須です,気にしないで,絶対パス,絶対値,必ずしも,非常に,正常に,異常に",
 	replaces: "instead,rather than,^not,ではなく,じゃなく,の代わりに,而不是,改用,말고",
 	withdraws: "^forget|ignore|disregard|scratch|drop|remove|cancel|lift that|the|my|this * rule|restriction|ban,^forget|ignore|disregard|scratch|drop|remove|cancel|lift that|the|my|this rule|restriction|ban," +
-		"^forget|ignore|disregard|scratch|drop|remove|cancel|lift the|my * * rule|restriction|ban,^forget|ignore|disregard what i,^forget about,^scratch|forget that,^never mind,^nevermind," +
+		"^forget|ignore|disregard|scratch|drop|remove|cancel|lift the|my * * rule|restriction|ban,^forget|ignore|disregard what i," +
 		"i take back,i take that|it back,i withdraw,no longer applies|apply|holds|stands|needed|matters,doesn't|don't apply|hold anymore,does not apply,is lifted|withdrawn," +
 		"don't|dont have|need to * anymore,no longer need|have to,撤回,取り消,は忘れて,を忘れて,は無しで,はなしで,解除,忘掉,忘了,作废,作廢,不再适用,不用再,取消那,取消之前,规则取消",
+	letsGo: "^forget about,^scratch|forget that,^never mind,^nevermind",
 	permits: "you can|may,you're|are allowed|free to,feel free to,it's|is|its fine|ok|okay to,is|are fine|ok|okay|allowed,is|are now fine|ok|okay|allowed,^go ahead and,no longer off,no longer off-limits," +
 		"てもいい,てもよい,ても良い,ていい,てよい,ても大丈夫,ても構,て構,てもかま,可以,允许,允許",
 	changesMind: "now,anymore,any more,no longer,after all,actually,changed my mind,もう,やっぱり,やはり,现在,現在,了$",
@@ -123,6 +125,9 @@ func (o origin) said(sentences []prose.Sentence, i int) (item Item, rest string)
 			item.Weight = certain
 		}
 		return item, ""
+	case says&letsGo != 0 && lasts:
+		item.Kind, item.Weight = Withdrawal, faint
+		return item, ""
 	case says&standing != 0 && (lasts || says&directs == 0):
 		item.Weight = certain
 	case says&permits != 0 && says&directs == 0:
@@ -177,7 +182,7 @@ func (item Item) lifts(rule Item) bool {
 	case shared == 0:
 		return false
 	case item.Kind == Withdrawal:
-		return shared == own || 2*shared >= its
+		return shared == own || 2*shared >= its && item.Weight > faint
 	case item.Kind == Permission && item.Weight == certain:
 		return 2*shared >= its && own-shared <= shared || shared == own
 	case item.Kind == Permission:

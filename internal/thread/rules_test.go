@@ -97,6 +97,7 @@ func TestLaterWordsOutrankEarlier(t *testing.T) {
 		{[]string{vendor, floats, "The vendor rule no longer applies."}, []string{floats}},
 		{[]string{vendor, floats, "Forget that rule."}, []string{vendor}},
 		{[]string{vendor + " Scratch that."}, nil},
+		{[]string{vendor, "Forget about the vendor bug."}, []string{vendor}},
 		{[]string{vendor, "scratch that"}, []string{vendor}},
 		{[]string{vendor, "You can edit vendor this once."}, []string{vendor}},
 		{[]string{vendor, "You can read the vendor folder."}, []string{vendor, "You can read the vendor folder."}},

@@ -25,6 +25,7 @@ var frameWords = sync.OnceValue(func() map[string]bool {
 		not no never ever always must dont avoid stop please make sure remember forget ignore rule said say told tell asked user want prefer
 		now anymore longer again actually ok okay fine free feel go ahead allowed may earlier before scratch mind forward future instead rather only
 		use touch edit modify change leave alone keep under anything everything all new folder directory file thing yes yeah let lets need won
+		chose chosen decided went kept tried
 		不要 絶対 禁止 今後 変更 編集 使用 必须 必須 永远 以后 可以 现在 修改 规则 之前 不能 不用 忘掉 取消 撤回 大丈 丈夫 文件 件夹 目录 用户
 		ルー ール フォ ォル ルダ ファ ァイ イル ユー ーザ ザー`)
 })
@@ -59,6 +60,9 @@ func topicOf(text string) topic {
 func isChineseFrame(pair string) bool {
 	return strings.ContainsAny(pair, "的了吧请請别別不要可以在把你我都再用改动那这条")
 }
+
+// head is the first word, which in a decision is mostly what was chosen.
+func (t topic) head() topic { return t[:min(len(t), sumDigits)] }
 
 func (t topic) size() int { return len(t) / sumDigits }
 
