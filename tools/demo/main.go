@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -83,21 +82,19 @@ func (d *demo) hook(event hookEvent) (forModel string) {
 	return forModel
 }
 
-// saveTranscript appends the new records, moved to this folder and this moment.
+// saveTranscript appends the new records.
 func (d *demo) saveTranscript() {
 	if d.log.Len() == 0 {
 		return
 	}
-	content := strings.NewReplacer(claudetest.Cwd, filepath.ToSlash(d.stage.Project), claudetest.SessionID, d.session).Replace(d.log.String())
-	content = regexp.MustCompile(`"timestamp":"[^"]*"`).ReplaceAllString(content, `"timestamp":"`+time.Now().UTC().Format(time.RFC3339Nano)+`"`)
 	earlier, _ := os.ReadFile(d.stage.Transcript(d.session))
-	d.check(os.WriteFile(d.stage.Transcript(d.session), append(earlier, content...), 0o600))
+	d.check(os.WriteFile(d.stage.Transcript(d.session), append(earlier, d.log.Bytes()...), 0o600))
 	d.log.Reset()
 }
 
 // start begins a conversation, which must be given something if expectDelivery is set.
 func (d *demo) start(session, source string, expectDelivery bool) (forModel string) {
-	d.session, d.log = session, new(claudetest.Log)
+	d.session, d.log = session, &claudetest.Log{Session: session, Dir: filepath.ToSlash(d.stage.Project), Branch: branch, Clock: time.Now}
 	forModel = d.hook(hookEvent{Name: "SessionStart", Source: source})
 	if expectDelivery && forModel == "" {
 		d.check(fmt.Errorf("nothing was delivered at %s", source))
@@ -105,14 +102,15 @@ func (d *demo) start(session, source string, expectDelivery bool) (forModel stri
 	return forModel
 }
 
-func (d *demo) prompt(text string) {
+func (d *demo) prompt(text string) (forModel string) {
 	d.typed("❯", text)
-	d.hook(hookEvent{Name: "UserPromptSubmit", Prompt: text})
+	forModel = d.hook(hookEvent{Name: "UserPromptSubmit", Prompt: text})
 	if name, ok := strings.CutPrefix(text, "/"); ok {
 		d.log.Slash(name, "")
 	} else {
 		d.log.User(text)
 	}
+	return forModel
 }
 
 func (d *demo) reply(text string) {

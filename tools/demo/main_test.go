@@ -21,9 +21,14 @@ func TestDemoRunsTheLoopAndLeavesNothing(t *testing.T) {
 	if err := run(program, &screen{out: &out}); err != nil {
 		t.Fatalf("%v after:\n%s", err, &out)
 	}
-	for _, want := range []string{"Never reorder the columns", "read: true", "export_test.go:41"} {
-		if !strings.Contains(out.String(), want) {
-			t.Errorf("%q is missing from:\n%s", want, &out)
+	rest := out.String()
+	for _, want := range []string{
+		"What Claude gets", "Never reorder the columns", "read: true", "export_test.go:41",
+		"Add a tax column", "Never reorder the columns", "takeover search", "dinars have three",
+	} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, want); !found {
+			t.Fatalf("%q is missing, or out of order, in:\n%s", want, &out)
 		}
 	}
 	if strings.Contains(out.String(), "Tr0ub4dor") {
