@@ -14,7 +14,7 @@ import (
 // shownMembers is how many of a thread's conversations and handovers its page lists.
 const shownMembers = 5
 
-// thread is its notes and its members, and then where the latest of them left off.
+// thread is its members, its notes, and where the latest member left off.
 func (p project) thread(id string) (document, error) {
 	page, err := p.Thread(id)
 	if err != nil || len(page.Members) == 0 {
@@ -33,16 +33,21 @@ func (p project) thread(id string) (document, error) {
 	if len(page.Members) > shownMembers {
 		d.Members = append(d.Members, row{link: link{Label: fmt.Sprintf("All %d", len(page.Members)), List: p.address("projects", page.ID)}})
 	}
-	d.add(block{Role: roleText, Label: "Notes"}, page.Notes)
 	for _, note := range page.Items {
 		d.Sources = append(d.Sources, p.sourceOf(note.Ref))
 	}
 	item, err := p.described(latest.ID)
+	if err == nil && !item.Automatic { // what was written for the reader comes first
+		d.addBrief(item, "Handover")
+	}
+	d.add(block{Role: roleText, Label: "Notes"}, page.Notes)
 	if err != nil {
 		d.Warning = err.Error()
 		return d, nil
 	}
-	d.addBrief(item, "Where it stands")
+	if item.Automatic {
+		d.addBrief(item, "Brief of the latest conversation")
+	}
 	first, _ := item.First(p.Now, brief.Budget)
 	d.Copy = strings.TrimSpace(first+"\n\n"+item.Second(p.Now, brief.Budget, page.Notes)) + "\n"
 	return d, nil

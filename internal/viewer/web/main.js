@@ -3,6 +3,7 @@
 const POLL_TIME = 1500;
 const backend = framed ? hostBackend() : serverBackend();
 const wide = matchMedia("(min-width: 700px)"); // as in the style sheet
+let revision, refreshing = false;
 
 // pane loads addresses into one part of the page. A later load cancels an earlier one, and an answer
 // that is already on the page is not drawn again, so that a selection or a scroll is left alone.
@@ -74,6 +75,7 @@ async function draw({ fresh = false } = {}) {
 // arrive shows the place in the address bar. With none there, it is open work, or else the handoffs if there are any.
 async function arrive() {
   await backend.start();
+  if (!framed) revision ??= (await backend.revision()).revision; // before the views, so that no change falls between
   const place = parseAddress(location.hash);
   for (const list of framed ? [] : ["open", "handoffs"]) {
     if (!place.list && (await backend.view(list)).rows) place.list = list;
@@ -84,7 +86,6 @@ async function arrive() {
 }
 
 // poll notices changes made elsewhere, a server that stops or returns, and a token given in another tab.
-let revision, refreshing = false;
 async function poll() {
   try {
     const now = await backend.revision();
