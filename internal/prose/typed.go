@@ -30,7 +30,7 @@ var leadIns = NewPhrasebook(map[leadIn]string{
 		"summarise|summarize|translate|proofread|explain|incorporate,以下,下記,これ,次の,内容,メール,コメント,ログ,如下,下面,这个,这段,邮件,评论,日志",
 	reports: "says|said|wrote|writes|replied|commented|suggests|suggested|claims|recommends,it|which|that reads|states,according to,told me|us,tells me|us," +
 		"と書いて,と書かれ,と言って,と言われ,とのこと,によると,他说,她说,他们说,写着,写道,上说,里说",
-	ownWords:   "i said|wrote,i already|just said,what i,我说",
+	ownWords:   "i said|wrote,i already|just said,what i,from me,我说",
 	namesRules: "rules|rule|constraints|requirements|conventions|preferences|remember|limits|restrictions,keep in mind,from now on,ルール,制約,条件,注意,规则,規則,要求,约束",
 })
 
@@ -78,7 +78,7 @@ func Typed(prompt string) []Sentence {
 			pasted = strings.ContainsAny(s.Text, ":：") && !isFenced(all, i) && !endsCited(clauses)
 		default:
 			lead, shows := cutLeadIn(s.Text)
-			if pasted = shows && !(introduces && isFenced(all, i)); shows {
+			if pasted = shows && (!introduces || !isFenced(all, i)); shows {
 				s.Text = lead
 			} else if introduces && i+1 < len(all) && all[i+1].Marker == "" && all[i+1].Line > s.Line+1 && !isFenced(all, i) {
 				pasted = true
@@ -102,7 +102,7 @@ func cutLeadIn(sentence string) (lead string, shows bool) {
 			if isASCII := len(before) == utf8.RuneCountInString(before); isASCII && !strings.HasPrefix(near[0], "here") {
 				near = near[max(0, len(near)-nearWords):]
 			}
-			shows = leadIns.In(Clause{Words: near})&showsText != 0
+			shows = leadIns.In(Clause{Words: near})&(showsText|ownWords) == showsText
 			return before + strings.TrimSpace(colon), shows && (leadIns.In(clauses...)&namesRules == 0 || namesSource(clauses))
 		}
 	}

@@ -55,7 +55,7 @@ func ItemsOfEntry(e handover.Entry) []Item {
 		}
 		label, stated, _ := strings.Cut(strings.Replace(said, "：", ":", 1), ":")
 		switch {
-		case said == "":
+		case said == "", strings.HasPrefix(said, "~~"), prose.LeadsIn(said) && under&ofNextSteps != 0:
 		case goal.Kind == "" && len(label) <= len("overall goal") && stated != "" && headings.In(prose.Clauses(label)...) == ofGoal:
 			goal = from.item(Goal, wholly, stated)
 		case goal.Kind == "" && under == ofGoal:
@@ -104,7 +104,7 @@ func (o origin) written(said string, under heading, mark handover.Priority) Item
 	orders, _ := rulingsOf(said)
 	kind, weight := judge(says, true)
 	switch {
-	case prose.LeadsIn(said):
+	case prose.LeadsIn(said), prose.IsQuestion(said), strings.HasPrefix(said, "[ ]"):
 		return Item{}
 	case says&attributes != 0 && (under&ofWishes != 0 || isReport(said)), under&ofWishes != 0 && orders&(standing|directs) != 0:
 		kind, weight = Reported, likely

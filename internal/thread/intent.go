@@ -24,25 +24,26 @@ type opening uint8
 
 const (
 	asksReview    opening = 1 << iota
-	answersReview         // is about a review that has been given
+	answersReview         // is about a review that was given, or a feature of that name
 	goesOn                // with earlier work
 	asksWhatNext          // does so, if it names no work
 )
 
 var openings = prose.NewPhrasebook(map[opening]string{
-	asksReview: "^review|re-review|audit|critique|code-review$,^review|re-review|audit|critique|code-review the|this|these|that|my|our|all|it|everything|what|again|and|for|_," +
-		"^review|re-review|audit pr|mr|pull|commit|commits|changes|branch|code|diff|current|latest|last|recent|staged|uncommitted,you|please|pls review|re-review|audit|critique," +
+	asksReview: "^review|re-review|critique|code-review,^audit the|this|these|my|our,you|please|pls review|re-review|audit|critique," +
 		"^code|security|quick|final|pr review,^do|give|run|perform|need|want * review,^do|give|run|perform|need|want * * review,^do|give|run|perform|need|want * * * review,i need|want a review,i need|want a * review," +
-		"second opinion,fresh eyes|pair,^look|go over the|my|this changes|diff|branch|pr|code,^check the|my|this changes|diff|branch|pr for,^sanity-check,^sanity check," +
+		"second opinion,fresh eyes|pair,^look over,^go over the|my|this changes|diff|branch|pr|code,^check my changes|diff|branch|pr,^check the|this changes|diff|branch|pr for," +
+		"ready to merge,bugs|problems in this|my pr|diff|branch,^sanity-check,^sanity check," +
 		"レビューして,レビューをして,レビューをお願,レビューお願,レビュー$,レビューを頼,审查,審查,评审,評審,审阅,審閱,审核一下,review 一下,리뷰해줘|리뷰해|검토해줘," +
 		"^revisa|revise|relis|relisez|überprüfe|reviewe,сделай ревью",
-	answersReview: "review|reviewer|reviewer's|reviewers comment|comments|feedback|findings|notes,^address|apply|incorporate the|all|them|these|those,^review the * comments|feedback,^review the comments|feedback," +
+	answersReview: "^review page|pages|button|form|screen|queue|list|count|score|model|component|table|feature|endpoint|is|isn't|doesn't|fails," +
+		"review|reviewer|reviewer's|reviewers comment|comments|feedback|findings|notes,^address|apply|incorporate the|all|them|these|those,^review the * comments|feedback,^review the comments|feedback," +
 		"指摘,レビューコメント,审查意见,评审意见,審查意見,审查功能,评审功能",
 	goesOn: "^continue|resume|proceed$,^continue|resume|proceed with|on|from|where|the|our|my|work|working|implementing|fixing|writing|what|yesterday's,^carry on,^keep going|working,^pick up where|from|the|on," +
-		"^pick it|this|that up,^back to,^get|go back to work,left off,where we|you|i stopped|were,yesterday's|handover,last|previous session|conversation|time,we|you|i were|was working|doing," +
+		"^pick it|this|that up,^back to,^get|go back to work,left|leave off,where we|you|i stopped|were,yesterday's|handover,last|previous session|conversation|time,we|you|i were|was working|doing," +
 		"as we discussed|agreed|planned,we|you started,続き,続けて,再開,前回の,昨日の,引き継,继续,繼續,接着,接著,上次,昨天的,이어서,계속," +
 		"^weiter|weitermachen|continúa|continua|sigue|reprends|продолжи|продолжай|продолжим,^mach weiter",
-	asksWhatNext: "what's|whats next|left|remaining,what is next|left,where were|are we,what was|were i|we,next step|steps|task|item|one,^finish$,^finish it|up|that|this|the,the rest,remaining",
+	asksWhatNext: "what's|whats next|left|remaining,what is next|left,where were|are we,what was|were i|we,next step|steps|task|item|one,^finish|next$,^finish it|up|that|this|the,the rest,remaining",
 })
 
 // openingBytes is how much of a prompt can say what it is for.

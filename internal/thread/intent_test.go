@@ -8,10 +8,10 @@ import (
 func TestIntentOf(t *testing.T) {
 	for want, prompts := range map[Intent][]string{
 		Review: {
-			"review the changes on this branch", "Can you review my PR?", "/review", "/code-review 12", "Quick review of commit f82addb.", "Please do a security review of the diff",
+			"review the changes on this branch", "Can you review my PR?", "/review", "review src/export.go", "is this branch ready to merge?", "/code-review 12", "Quick review of commit f82addb.", "Please do a security review of the diff",
 			"I rebased onto main, can you review again", "I'd like a second opinion on this branch", "このブランチをレビューして", "帮我审查一下这个分支",
 		},
-		OnlyCarriesOn: {"continue", "ok, carry on", "Pick up where we left off.", "where were we?", "what's next?", "continue from yesterday", "続きをお願いします", "继续", "weiter", "/takeover"},
+		OnlyCarriesOn: {"continue", "ok, carry on", "Pick up where we left off.", "where were we?", "where did we leave off?", "what's next?", "continue from yesterday", "続きをお願いします", "继续", "weiter", "/takeover"},
 		CarriesOn:     {"carry on with yesterday's coupon work", "continue with the coupon rounding", "continue the migration", "back to the invoice export", "昨日のクーポン対応の続き", "继续做发票导出功能"},
 		Unstated: {
 			"", "hi", "what is the tar flag for zstd?", "add a continue button", "continue button is misaligned on mobile", "address the review comments", "look at tmp/review.md",

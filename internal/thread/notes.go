@@ -94,41 +94,6 @@ func aims(items []Item) []Item {
 	return out
 }
 
-// inForce returns the rules that nothing later has lifted, the exceptions made to them,
-// and what handovers report beyond those.
-func inForce(items []Item) []Item {
-	var rules, reports, settled []Item
-	for _, item := range items {
-		if item.Kind == Reported {
-			reports = append(slices.DeleteFunc(reports, item.restates), item)
-			continue
-		}
-		if item.Kind == Withdrawal && item.Topic == "" && item.Weight == certain && len(rules) > 0 { // "forget that rule"
-			item.Topic = rules[len(rules)-1].Topic
-		}
-		before := len(rules)
-		rules = slices.DeleteFunc(rules, func(rule Item) bool {
-			// A passing remark does not unseat a firm rule, and a repeat keeps its standing.
-			if !item.lifts(rule) || item.Kind == Rule && item.Weight == faint && rule.Weight > faint {
-				return false
-			}
-			item.Weight, settled = max(item.Weight, min(rule.Weight, likely)), append(settled, rule)
-			return true
-		})
-		qualifies := len(rules) == before && item.Weight > faint && slices.ContainsFunc(rules, func(rule Item) bool {
-			return rule.Kind == Rule && rule.Weight > faint && 2*item.Topic.shared(rule.Topic) >= max(rule.Topic.size(), 1)
-		})
-		if item.Kind == Rule || qualifies {
-			rules = append(rules, item)
-		}
-		if item.Kind != Rule {
-			reports = slices.DeleteFunc(reports, item.lifts)
-		}
-	}
-	typed := slices.Concat(rules, settled)
-	return append(rules, slices.DeleteFunc(reports, func(report Item) bool { return slices.ContainsFunc(typed, report.restates) })...)
-}
-
 // unrepeated keeps one of each explanation: a handover's, and otherwise the latest.
 func unrepeated(items []Item) (kept []Item) {
 	older := items[:max(0, len(items)-maxWeighed)]

@@ -86,7 +86,7 @@ func (p Prompt) carriedOn() Gift {
 	if i := slices.IndexFunc(here, func(c Candidate) bool { return c.Open() && !c.Held && (!c.Running || c.Written) }); i >= 0 {
 		return Gift{Portion: Brief, ID: here[i].ID}
 	}
-	if nearest := append(here, waiting...); len(nearest) > 0 {
+	if nearest := slices.Concat(here, waiting); len(nearest) > 0 {
 		return Gift{Portion: Pointer, ID: nearest[0].ID}
 	}
 	return Gift{}

@@ -1,69 +1,12 @@
 package thread
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"takeover/internal/prose"
 )
-
-// A ruling is a sort of wording in what a user types.
-type ruling uint16
-
-const (
-	standing    ruling = 1 << iota // says that it lasts
-	habit                          // says when, which lasts unless it is only mooted
-	directs                        // bans or prefers, perhaps only for the task in hand
-	wishes                         // does so faintly
-	moots                          // thinks aloud, or describes a test
-	passing                        // says that it does not last
-	idiom                          // looks like a ban, and is none
-	replaces                       // puts one thing in the place of another
-	letsGo                         // of a rule, or just of a subject
-	withdraws                      // takes a rule back
-	permits                        // allows something
-	changesMind                    // says that things are different now
-	chooses                        // settles a question
-	triedInVain                    // reports a dead end
-	namesRule
-)
-
-var rulings = prose.NewPhrasebook(map[ruling]string{
-	standing: "^never,^always,^don't|dont ever,^do not ever,from now|here on,going forward,^in future,^in the future,as a rule,^rule|rules|convention|policy$,^new|one|house|hard|another rule," +
-		"^remember to|that|we,^remember$,every|each time you,whenever you,at all times,under no circumstances,off limits,off-limits," +
-		"we|you never|always,must|should never|always,^in this repo|project|codebase|repository we|you,our convention|policy|rule is,is|are forbidden|banned|prohibited," +
-		"^i told you,^i said no|not|never|don't,今後,これからは,常に,必ず,絶対に,絶対,決して,毎回,禁止,厳禁,ないこと$,すること$," +
-		"以后,以後,今后,从现在,從現在,永远,永遠,始终,始終,总是要,一律,务必,務必,绝不,絕不,绝对不,絕對不,严禁,千万,每次都,记住,記住,항상,절대,앞으로," +
-		"^niemals|nie|immer|nunca|siempre|sempre|toujours|никогда|всегда,ab jetzt|sofort,a partir de ahora|agora,désormais,ne * jamais",
-	habit: "after|before each|every,as you go,must not,mustn't",
-	moots: "maybe|perhaps|probably,i wonder|guess,not sure,test|tests to|that|proving,let's|lets stick",
-	directs: "^don't|dont,^do not,^avoid,^stop using|adding|doing|writing|putting|creating|making|asking|running|changing|touching,^no new|more,^only use|edit|touch|change,^use only," +
-		"^leave * alone|untouched,^leave * * alone|untouched,^leave * * * alone|untouched,^stay out|away,^stick to|with,^prefer,i|we prefer,^keep * * in|under|out|short|small|compatible," +
-		"we don't|dont use|allow|want|commit|push,we do not use|allow|want,you must|shouldn't,you should not,must stay|remain|be|use|keep|have|pass|go,has|have|needs|need to stay|remain," +
-		"without touching|changing|adding|breaking|modifying|using,^not touch|use|add|change,i want * to not|never,is|are not allowed," +
-		"ないで$,ないでください,ないで下さい,ないでね,ないでほしい,ないで欲しい,ないように,てはいけ,てはだめ,ちゃだめ,ちゃダメ,やめて,使わず,は避けて,ようにして,に統一,で統一," +
-		"不要,^别,^別,不准,不许,不許,不得,必须,必須,只能用,只用,避免,统一用,하지 마,마세요,반드시,^не используй|трогай|добавляй|меняй,^no uses|toques|cambies|agregues|añadas,^não use|mexa|altere",
-	wishes: "^make sure,^be sure,^ensure that,i don't|dont want,i do not want,we should not,we shouldn't,should stay|remain,^keep the|all|your|every|commits|comments,i'd|would rather|prefer," +
-		"^use,^we use,we're using,^write * in,^write * * in,^answer|reply|respond in,を使って,确保,確保,保持,^用,^使用",
-	passing: "yet,for now|today,right now,this time|once,for the moment,for this one|run|step|reply|turn|question|review,today,until i|we,^just explain|tell|answer|show|look|list|describe|read|plan|say|give," +
-		"まだ,今は,今回は,今回だけ,一旦,いったん,とりあえず,先不要,先别,先別,暂时,暫時,这次,這次,还不要",
-	idiom: "^don't|dont know|think|worry|care|see|get|understand|remember|mind|have|need|bother|stop|wait|like|really|we|you|i|they|hesitate|want,^do not know|think|worry|care|understand|stop|wait|hesitate," +
-		"^never mind|seen|been|had|heard|got|saw|knew|thought,^always the|a|been|had|get|got,^keep going|it going,^keep it up|coming,^make sure it|they|this|that|everything," +
-		"要不要,不要紧,别的,别人,不得不,不要です,不要な,不要に,不要だ,必須です,気にしないで,絶対パス,絶対値,必ずしも,非常に,正常に,異常に",
-	replaces: "instead,rather than,^not,ではなく,じゃなく,の代わりに,而不是,改用,말고",
-	withdraws: "^forget|ignore|disregard|scratch|drop|remove|cancel|lift that|the|my|this * rule|restriction|ban,^forget|ignore|disregard|scratch|drop|remove|cancel|lift that|the|my|this rule|restriction|ban," +
-		"^forget|ignore|disregard|scratch|drop|remove|cancel|lift the|my * * rule|restriction|ban,^forget|ignore|disregard what i," +
-		"i take back,i take that|it back,i withdraw,no longer applies|apply|holds|stands|needed|matters,doesn't|don't apply|hold anymore,does not apply,is lifted|withdrawn," +
-		"don't|dont have|need to * anymore,no longer need|have to,撤回,取り消,は忘れて,を忘れて,は無しで,はなしで,解除,忘掉,忘了,作废,作廢,不再适用,不用再,取消那,取消之前,规则取消",
-	letsGo: "^forget about,^scratch|forget that,^never mind,^nevermind",
-	permits: "you can|may,you're|are allowed|free to,feel free to,it's|is|its fine|ok|okay to,is|are fine|ok|okay|allowed,is|are now fine|ok|okay|allowed,^go ahead and,no longer off,no longer off-limits," +
-		"てもいい,てもよい,ても良い,ていい,てよい,ても大丈夫,ても構,て構,てもかま,可以,允许,允許",
-	changesMind: "now,anymore,any more,no longer,after all,actually,changed my mind,もう,やっぱり,やはり,现在,現在,了$",
-	chooses: "^go with,^stick to|with,^call|name it,^switch|migrate|move to,let's|lets use|keep,i'd|we'll|i'll go with,i'm|we're going with,i|we decided|chose|agreed,we've|have decided|agreed," +
-		"i'm|am fine with|changing|doing,should stick|go to|with,change in|of plan|plans,i'd suggest,i'd like to * switch,にしよう,にします,でいこう,で行こう,でいきます,に決め,を採用,就用,决定,決定,我们用",
-	triedInVain: "i|we tried,i|we already tried,i've|we've tried,i've|we've already tried,試したけど,試したが,試しましたが,试过,試過",
-	namesRule:   "rule|restriction|ban,ルール,规则,規則",
-})
 
 // subjects begin a clause that tells what happens, so that an "and never" after it is no order.
 var subjects = prose.NewPhrasebook(map[uint8]string{1: "^the|it|it's|they|this|these|that|my|i|our|he|she|there|why|what|how|when"})
@@ -128,15 +71,16 @@ func (o origin) said(sentences []prose.Sentence, i int) (item Item, rest string)
 	case says&letsGo != 0 && lasts:
 		item.Kind, item.Weight = Withdrawal, faint
 		return item, ""
-	case says&standing != 0 && (lasts || says&directs == 0):
-		item.Weight = certain
-	case says&permits != 0 && says&directs == 0:
+	case says&permits != 0 && says&directs == 0 && (says&standing == 0 || !binds(sentence)):
 		if item.Kind = Permission; !lasts {
 			return Item{}, sentence
 		} else if says&changesMind != 0 {
 			item.Weight = certain
 		}
+		item.Topic = cmp.Or(topicOf(permitted(sentence)), item.Topic)
 		return item, sentence
+	case says&standing != 0 && (lasts || says&directs == 0):
+		item.Weight = certain
 	case says&directs != 0 && lasts, says&wishes != 0 && says&replaces != 0 && lasts:
 	case says&triedInVain != 0 && item.Topic.size() > 2:
 		item.Kind = DeadEnd
@@ -152,7 +96,7 @@ func (o origin) said(sentences []prose.Sentence, i int) (item Item, rest string)
 	item.Replaces = says&replaces != 0
 	rest = strings.TrimRight(sentence[:from], " ,;:-—–(，、；：（")
 	switch order := topicOf(sentence[from:]); {
-	case isOfTheMoment(sentence[from:]) && item.Weight < certain:
+	case isOfTheMoment(sentence[from:]) && item.Weight < certain && !item.Replaces:
 		return Item{}, sentence
 	case order != "":
 		item.Topic = order
@@ -168,29 +112,25 @@ func (o origin) said(sentences []prose.Sentence, i int) (item Item, rest string)
 }
 
 var momentary = prose.NewPhrasebook(map[uint8]string{
-	1: "don't|dont|not commit|push|merge|run|implement|start|fix|apply|code|reply|do$,don't|dont|not commit|push|merge|run|implement|start|fix|apply|do|change|edit anything|that|this," +
+	1: "don't|dont|not commit|push|merge|run|implement|start|fix|apply|code|reply|do$,don't|dont|not start coding|implementing|editing|writing,don't|dont|not commit|push|merge|run|implement|start|fix|apply|do|change|edit anything|that|this," +
 		"don't|dont|not commit|push|merge|run|implement|start|fix|apply|do it,don't|dont|not make|write|do any changes|code|edits,don't|dont|not do a",
 })
 
 // isOfTheMoment reports whether an order only holds back the step in hand.
 func isOfTheMoment(order string) bool { return momentary.In(prose.Clauses(order)...) != 0 }
 
-// lifts reports whether a later item ends a rule, or a report of one.
-func (item Item) lifts(rule Item) bool {
-	shared, own, its := item.Topic.shared(rule.Topic), item.Topic.size(), rule.Topic.size()
-	switch {
-	case shared == 0:
-		return false
-	case item.Kind == Withdrawal:
-		return shared == own || 2*shared >= its && item.Weight > faint
-	case item.Kind == Permission && item.Weight == certain:
-		return 2*shared >= its && own-shared <= shared || shared == own
-	case item.Kind == Permission:
-		return shared == own && 2*shared >= its
+// permitted returns the clause of a sentence that allows something.
+func permitted(sentence string) string {
+	clauses := append(prose.Clauses(sentence), prose.Clause{Start: len(sentence)})
+	for i, c := range clauses {
+		if rulings.In(c)&permits != 0 {
+			return sentence[c.Start:clauses[i+1].Start]
+		}
 	}
-	return item.Kind == Rule && (item.restates(rule) || item.Replaces && shared == its && !isBan(rule.Text))
+	return sentence
 }
 
-var bans = prose.NewPhrasebook(map[uint8]string{1: "never|don't|dont|avoid|stop|without,do|must|should not,^no *,ない,禁止,不,别"})
+var bindings = prose.NewPhrasebook(map[uint8]string{1: "never|always|must|only|not,必ず,絶対,禁止,不要,必须,不可以,不允许,只"})
 
-func isBan(rule string) bool { return bans.In(prose.Clauses(rule)...) != 0 }
+// binds tells "from now on you may only" from "from now on you may".
+func binds(sentence string) bool { return bindings.In(prose.Clauses(sentence)...) != 0 }

@@ -22,6 +22,7 @@ func TestStandingWordingMakesARule(t *testing.T) {
 		"Can you always run the linter before you commit?", "No, use pnpm instead of npm.", "The public API must stay compatible.",
 		"Leave the migrations alone.", "If a test is flaky, never skip it.", "Don't push to main.", "Never edit `schema.sql` by hand.",
 		"I said never use floats for money.", "we don't use mocks here", "The client is generated. Never edit it.", "Use tabs, not spaces.",
+		"Keep functions under 50 lines.", "All dates should be UTC.", "don't do that, use the logger instead", "Note from me: always run gofmt", "テストは pytest で書くこと。",
 		"vendor フォルダは触らないでください。", "今後はコミットメッセージを英語で書いて。", "不要修改 vendor 目录。", "以后金额都用整数。", "Nunca uses floats para el dinero.",
 	} {
 		if got := rulesAfter("Add an invoice export", rule); !slices.Equal(got, []string{rule}) {
@@ -35,7 +36,7 @@ func TestOtherWordingMakesNoRule(t *testing.T) {
 		"don't commit yet", "Don't push the branch for now.", "don't commit", "Don't change anything, just explain the parser.", "I don't know why the export fails.",
 		"The export always fails on CI.", "Always crashes on startup", "The workers start and never finish.", "Why do we never close the socket?", "never mind",
 		"don't worry about the logo", "keep going with the export", "Add a \"never show again\" checkbox.", "you can use the staging database",
-		"まだコミットしないで。", "先不要提交代码。", "要不要加缓存？",
+		"Add a check that the amount must be positive", "Don't forget the changelog", "use the debugger to find it", "このエラーは必ず起きます", "まだコミットしないで。", "先不要提交代码。", "要不要加缓存？",
 	} {
 		if got := rulesAfter(prompt); got != nil {
 			t.Errorf("%q gives %q", prompt, got)
@@ -96,6 +97,10 @@ func TestLaterWordsOutrankEarlier(t *testing.T) {
 		{[]string{vendor, floats, "It's fine to touch vendor."}, []string{floats}},
 		{[]string{vendor, floats, "The vendor rule no longer applies."}, []string{floats}},
 		{[]string{vendor, floats, "Forget that rule."}, []string{vendor}},
+		{[]string{vendor, "vendor is no longer off limits"}, nil},
+		{[]string{vendor, "from now on you may edit vendor"}, nil},
+		{[]string{vendor, "go ahead and modify the vendor folder"}, nil},
+		{[]string{vendor, "it's ok to touch vendor after all, patch the CSV parser there"}, nil},
 		{[]string{vendor + " Scratch that."}, nil},
 		{[]string{vendor, "Forget about the vendor bug."}, []string{vendor}},
 		{[]string{vendor, "scratch that"}, []string{vendor}},
