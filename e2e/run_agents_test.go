@@ -112,3 +112,19 @@ func TestSlackAnswerSurvivesTheLeftArrowInItsTurn(t *testing.T) {
 	close(hold)
 	w.posted(thread, "At long last.")
 }
+
+func TestRunForceStopsTheCommandOfAJobThatBeganEmpty(t *testing.T) {
+	w := runWorld(t)
+	term := runLaunch(w, nil, append(jobSettings(w), "--allowedTools", "Bash")...)
+	term.Type(leftArrow)
+	term.WaitFor("moved to the background")
+	returnToJob(w, term)
+	w.Model.Queue(rig.Call("Bash", "command", "sleep 7301"))
+	term.Submit("Run for ever.")
+	w.Eventually("the command", func() bool { return len(runProcesses("sleep 7301")) > 0 })
+
+	rig.Contains(t, "the outcome", w.Takeover("restart", "--force"), "restarted into conversation")
+	w.Eventually("the command to end", func() bool { return len(runProcesses("sleep 7301")) == 0 })
+	term.WaitIdle()
+	rig.Contains(t, "the request", term.Ask("Go on.").Text, "Run for ever.")
+}

@@ -294,7 +294,10 @@ func TestRunRestartListsTheChoices(t *testing.T) {
 	w := runWorld(t)
 	term := runLaunch(w, nil)
 	chosen, other := term.Session(), runLaunch(w, nil).Session()
-	rig.Contains(t, "the refusal", rig.Run(w.Command(rig.Binary(), "restart")).Stderr, "several", chosen.ID[:8], other.ID[:8])
+	w.Eventually("a refusal that names both", func() bool { // a hook logs its call before it tells the launch
+		refusal := rig.Run(w.Command(rig.Binary(), "restart")).Stderr
+		return strings.Contains(refusal, "several") && strings.Contains(refusal, chosen.ID[:8]) && strings.Contains(refusal, other.ID[:8])
+	})
 	w.Takeover("restart", chosen.ID[:8])
 	if runSuccessor(w, term, chosen); !runAlive(other.PID) {
 		t.Error("the other launch was restarted too")

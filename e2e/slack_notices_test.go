@@ -19,8 +19,9 @@ func TestSlackTellsOfCompactionAndClear(t *testing.T) {
 	w.term.Clear()
 	w.posted("", "was cleared")
 	w.posted(w.slack.Say("Still there?"), "OK")
-	if all := w.slack.Messages(""); len(all) != 4 {
-		t.Errorf("%d messages, want the start, the compaction, the clear and the answer", len(all))
+	// On a slow machine, the question is also told that it waits.
+	if n := len(w.slack.Messages("")) - len(w.slack.Messages("this waits")); n != 4 {
+		t.Errorf("%d messages, want the start, the compaction, the clear and the answer", n)
 	}
 }
 

@@ -19,8 +19,6 @@ type clientState struct {
 	moved         claude.Report
 }
 
-func (client clientState) ending() bool { return client.Phase() == session.Ended }
-
 // inTurn stays true after Esc, which fires no hook.
 func (client clientState) inTurn() bool {
 	unanswered := !client.Turn().Began.IsZero() && client.Turn().Replied.IsZero()
@@ -40,6 +38,8 @@ func (s *Supervisor) Conversation() session.State {
 	defer s.mu.Unlock()
 	return s.client.State
 }
+
+func (s *Supervisor) ending() bool { return s.Conversation().Phase() == session.Ended }
 
 // observe returns what the hooks have said, and what c says of itself now.
 func (s *Supervisor) observe(c *child) (clientState, claude.Report) {
@@ -105,7 +105,7 @@ func (s *Supervisor) recognise(hook control.Hook) bool {
 	if pid == s.readReport(c).Worker {
 		return true
 	}
-	vacant := s.client.pid == 0 || s.client.ending()
+	vacant := s.client.pid == 0 || s.client.Phase() == session.Ended
 	if pid != c.pid && pid != s.client.pid && (!vacant || hook.Detached || !c.sharesTerminal(pid)) {
 		return false
 	}

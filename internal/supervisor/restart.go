@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// A client that has just finished a turn needs a moment to look idle.
-	idleGrace = time.Second
-	exitWait  = 20 * time.Second
+	// A key or a dialog's end needs a moment to be drawn, and a turn that has replied to run its last hooks.
+	idleGrace  = time.Second
+	finishWait = 10 * time.Second
+	exitWait   = 20 * time.Second
 	// Once the client is ending, its SessionEnd hooks may take a minute.
 	endingWait = 70 * time.Second
 	// A client with no hooks and no prompt box in sight counts as started after this long.
@@ -80,6 +81,7 @@ func (s *Supervisor) endGracefully(c *child, how *control.Restart) error {
 	}
 	defer s.steering.Unlock()
 	if s.stateOf(c) != Idle {
+		c.await(finishWait, func() bool { return s.stateOf(c) != Working || s.Conversation().Phase() != session.Idle })
 		c.await(idleGrace, func() bool { return s.stateOf(c) == Idle })
 	}
 	// In a background job, the command would only return to the list of agents.
@@ -98,21 +100,19 @@ func (s *Supervisor) endByTyping(c *child, how *control.Restart) error {
 		return fmt.Errorf("%w; force the restart", err)
 	}
 
-	ending := func() bool { return s.Conversation().Phase() == session.Ended }
-	asking := func() bool {
-		_, report := s.observe(c)
-		return report.Phase == session.Waiting
-	}
 	// A client that reports nothing is taken to ask if it has neither ended nor shown its prompt box in all this time.
-	c.await(exitWait, func() bool { return ending() || asking() && !c.box().visible })
-	back := func() bool { return ending() || c.box().visible }
-	for tries := 0; tries < maxEscapes && !c.endsWithin(keyQuiet) && !back(); tries++ {
+	c.await(exitWait, func() bool {
+		_, report := s.observe(c)
+		return s.ending() || report.Phase == session.Waiting && !c.box().visible
+	})
+	noDialog := func() bool { return s.ending() || c.box().visible }
+	for tries := 0; tries < maxEscapes && !c.endsWithin(keyQuiet) && !noDialog(); tries++ {
 		_, _ = c.pty.Write([]byte{0x1b})
-		if c.await(enterWait, back) && !ending() {
+		if c.await(enterWait, noDialog) && !s.ending() {
 			return errors.New("exiting needs a choice about background work or a worktree, so nothing was changed; finish that, or force the restart")
 		}
 	}
-	if !c.endsWithin(pollInterval) && (!ending() || !c.endsWithin(endingWait)) {
+	if !c.endsWithin(pollInterval) && (!s.ending() || !c.endsWithin(endingWait)) {
 		return errors.New("/exit had no effect, so Claude Code was not restarted; force the restart")
 	}
 	return nil
@@ -128,7 +128,7 @@ func (s *Supervisor) endBySignal(c *child, how *control.Restart) error {
 	if err := terminate(cmp.Or(client.pid, c.pid)); err != nil {
 		return fmt.Errorf("cannot end Claude Code: %w; force the restart", err)
 	}
-	if !c.endsWithin(exitWait) && (s.Conversation().Phase() != session.Ended || !c.endsWithin(endingWait)) {
+	if !c.endsWithin(exitWait) && (!s.ending() || !c.endsWithin(endingWait)) {
 		return errors.New("the request to end had no effect, so Claude Code was not restarted; force the restart")
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 
 	"takeover/internal/agent/claude"
 	"takeover/internal/session"
+	"takeover/internal/supervisor/control"
 )
 
 // A key this recent may not have been drawn yet.
@@ -69,4 +70,25 @@ func (client clientState) stateWithoutBox(c *child, report claude.Report, workin
 		return inDialogOrDrafting
 	}
 	return Unreadable
+}
+
+// Screen returns the text that the terminal shows.
+func (s *Supervisor) Screen() string {
+	if c := s.current(); c != nil {
+		return c.screen.text()
+	}
+	return ""
+}
+
+// Status describes the launch.
+func (s *Supervisor) Status() control.Status {
+	state := s.State()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return control.Status{
+		ID:        s.server.ID,
+		Dir:       s.dir,
+		SessionID: s.conversation.id,
+		State:     string(state),
+	}
 }

@@ -218,24 +218,3 @@ func (s *Supervisor) current() *child {
 	defer s.mu.Unlock()
 	return s.child
 }
-
-// Screen returns the text that the terminal shows.
-func (s *Supervisor) Screen() string {
-	if c := s.current(); c != nil {
-		return c.screen.text()
-	}
-	return ""
-}
-
-// Status describes the launch.
-func (s *Supervisor) Status() control.Status {
-	state := s.State()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return control.Status{
-		ID:        s.server.ID,
-		Dir:       s.dir,
-		SessionID: s.conversation.id,
-		State:     string(state),
-	}
-}

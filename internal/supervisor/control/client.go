@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"strings"
 	"syscall"
@@ -36,7 +35,7 @@ func call(id string, req request, pendingWait time.Duration) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	conn, err := net.DialTimeout("unix", launch.Socket, answerWait)
+	conn, err := dialSocket(launch.Socket)
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) || isRefused(err) {
 			launch.remove() // left by a launch that was killed

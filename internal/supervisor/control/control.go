@@ -7,6 +7,7 @@ package control
 
 import (
 	"encoding/json"
+	"net"
 	"time"
 
 	"takeover/internal/events"
@@ -21,6 +22,12 @@ const (
 	// Just under the timeout of the installed PermissionRequest hook.
 	permissionWait = 59 * time.Minute
 	restartWait    = 3 * time.Minute
+)
+
+// Tests replace these under Wine, which lacks the Unix sockets that Windows has.
+var (
+	listenOnSocket = func(path string) (net.Listener, error) { return net.Listen("unix", path) }
+	dialSocket     = func(path string) (net.Conn, error) { return net.DialTimeout("unix", path, answerWait) }
 )
 
 // Hook is a hook call: what happened, its line in the event log, and what the log must not hold.

@@ -60,7 +60,7 @@ func (s *Server) listen() (err error) {
 	if s.record.Socket, err = newSocketPath(launches, os.TempDir(), "/tmp"); err != nil {
 		return err
 	}
-	if s.listener, err = net.Listen("unix", s.record.Socket); err != nil {
+	if s.listener, err = listenOnSocket(s.record.Socket); err != nil {
 		return err
 	}
 	if err := s.record.save(); err != nil {
