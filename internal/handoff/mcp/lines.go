@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -17,29 +19,82 @@ import (
 	"takeover/internal/handoff"
 )
 
-// lineTransport is the SDK's transport behind a filter that answers a bad or
-// overlong line with an error. The SDK would end the session at the first.
+// lines is a transport of one message, or one batch, to a line. It answers a bad
+// or overlong line with an error, where the SDK's own would end the session.
+type lines struct {
+	in       io.Reader
+	maxLine  int
+	incoming chan jsonrpc.Message
+	closed   chan struct{}
+	once     sync.Once
+
+	mutex  sync.Mutex
+	out    io.Writer
+	places map[jsonrpc.ID]place // of the batched calls that are still to be answered
+}
+
+// batch collects the answers that go back on one line.
+type batch struct {
+	answers [][]byte
+	missing int
+}
+
+type place struct {
+	*batch
+	index int
+}
+
 func lineTransport(in io.Reader, out io.Writer, maxLine int) sdk.Transport {
-	replies := &sharedWriter{out: out}
-	passed, pass := io.Pipe()
-	go func() {
-		lines := bufio.NewReaderSize(in, 64<<10)
-		for end := error(nil); end == nil; {
-			var line []byte
-			line, end = readLine(lines, maxLine)
-			if len(line) > maxLine {
-				refuse(replies, line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over the limit of %d bytes", maxLine))
-			} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
-				continue
-			} else if messages, err := checked(line); err != nil {
-				refuse(replies, line, jsonrpc.CodeParseError, fmt.Sprintf("not a JSON-RPC message: %.200s", err))
-			} else if _, err := pass.Write(messages); err != nil {
+	return &lines{in: in, out: out, maxLine: maxLine, incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), places: map[jsonrpc.ID]place{}}
+}
+
+func (l *lines) Connect(context.Context) (sdk.Connection, error) {
+	go l.receive() // apart from Read, which must end at Close even if the input stays open
+	return l, nil
+}
+
+func (l *lines) SessionID() string { return "" }
+
+func (l *lines) Close() error {
+	l.once.Do(func() { close(l.closed) })
+	return nil
+}
+
+func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
+	select {
+	case message, ok := <-l.incoming:
+		if ok {
+			return message, nil
+		}
+	case <-l.closed:
+	case <-ctx.Done():
+	}
+	return nil, cmp.Or(ctx.Err(), io.EOF)
+}
+
+func (l *lines) receive() {
+	defer close(l.incoming)
+	in := bufio.NewReaderSize(l.in, 64<<10)
+	for end := error(nil); end == nil; {
+		var line []byte
+		if line, end = readLine(in, l.maxLine); len(line) > l.maxLine {
+			l.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over the limit of %d bytes", l.maxLine))
+			continue
+		}
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		messages, err := l.decode(line)
+		if err != nil {
+			l.refuse(line, jsonrpc.CodeParseError, fmt.Sprintf("not a JSON-RPC message: %.200s", err))
+			continue
+		}
+		for _, message := range messages {
+			select {
+			case l.incoming <- message:
+			case <-l.closed:
 				return
 			}
 		}
-		_ = pass.Close()
-	}()
-	return &sdk.IOTransport{Reader: passed, Writer: replies, MaxLineLength: -1}
+	}
 }
 
 // readLine keeps a little over limit bytes of a longer line, and skips the rest.
@@ -55,41 +110,68 @@ func readLine(in *bufio.Reader, limit int) (line []byte, err error) {
 	}
 }
 
-// checked returns a message, or a batch of them, as lines for the SDK. A batch's
-// notifications get lines of their own, since the SDK would wait for answers to them.
-func checked(line []byte) (lines []byte, err error) {
-	if line[0] != '[' {
-		if _, err = jsonrpc.DecodeMessage(line); err == nil && !json.Valid(line) {
-			err = errors.New("more follows it on its line")
-		}
-		return append(line, '\n'), err
+func (l *lines) decode(line []byte) ([]jsonrpc.Message, error) {
+	if len(line) == 0 {
+		return nil, nil
 	}
-	var batch, calls []json.RawMessage
-	if err := json.Unmarshal(line, &batch); err != nil || len(batch) == 0 {
+	if line[0] == '[' {
+		return l.decodeBatch(line)
+	}
+	message, err := jsonrpc.DecodeMessage(line)
+	if err == nil && !json.Valid(line) {
+		err = errors.New("more follows it on its line")
+	}
+	return []jsonrpc.Message{message}, err
+}
+
+func (l *lines) decodeBatch(line []byte) (messages []jsonrpc.Message, err error) {
+	var members []json.RawMessage
+	if err := json.Unmarshal(line, &members); err != nil || len(members) == 0 {
 		return nil, cmp.Or(err, errors.New("the batch is empty"))
 	}
-	seen := map[jsonrpc.ID]bool{}
-	for _, raw := range batch {
-		message, err := jsonrpc.DecodeMessage(raw)
-		switch request, _ := message.(*jsonrpc.Request); {
-		case err != nil:
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	b, places := &batch{}, map[jsonrpc.ID]place{}
+	for _, member := range members {
+		message, err := jsonrpc.DecodeMessage(member)
+		if err != nil {
 			return nil, err
-		case request == nil || !request.IsCall():
-			lines = append(append(lines, raw...), '\n')
-		case seen[request.ID]:
-			return nil, errors.New("the batch uses an ID twice")
-		default:
-			seen[request.ID], calls = true, append(calls, raw)
 		}
+		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+			if places[request.ID].batch != nil || l.places[request.ID].batch != nil {
+				return nil, errors.New("the batch has an ID that is already in use")
+			}
+			places[request.ID] = place{b, len(places)}
+		}
+		messages = append(messages, message)
 	}
-	if len(calls) > 0 {
-		lines = append(append(lines, handoff.JSON(calls)...), '\n')
+	b.answers, b.missing = make([][]byte, len(places)), len(places)
+	maps.Copy(l.places, places)
+	return messages, nil
+}
+
+func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
+	line, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
 	}
-	return lines, nil
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if response, ok := message.(*jsonrpc.Response); ok && l.places[response.ID].batch != nil {
+		at := l.places[response.ID]
+		delete(l.places, response.ID)
+		at.answers[at.index] = line
+		if at.missing--; at.missing > 0 {
+			return nil
+		}
+		line = fmt.Appendf(nil, "[%s]", bytes.Join(at.answers, []byte(",")))
+	}
+	_, err = l.out.Write(append(line, '\n'))
+	return err
 }
 
 // refuse names the request's ID if the line shows one, so that its sender stops waiting.
-func refuse(out io.Writer, line []byte, code int64, message string) {
+func (l *lines) refuse(line []byte, code int64, message string) {
 	reply := struct {
 		Version string        `json:"jsonrpc"`
 		ID      any           `json:"id"`
@@ -99,19 +181,7 @@ func refuse(out io.Writer, line []byte, code int64, message string) {
 		id, _ := jsonrpc.MakeID(found.Value())
 		reply.ID = id.Raw()
 	}
-	_, _ = out.Write(append(handoff.JSON(reply), '\n'))
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	_, _ = l.out.Write(append(handoff.JSON(reply), '\n'))
 }
-
-// sharedWriter keeps the filter's lines and the SDK's apart.
-type sharedWriter struct {
-	mutex sync.Mutex
-	out   io.Writer
-}
-
-func (w *sharedWriter) Write(line []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.out.Write(line)
-}
-
-func (w *sharedWriter) Close() error { return nil }

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -49,10 +48,6 @@ func (o *ordered) Close() error {
 
 func (o *ordered) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := o.Connection.Read(ctx)
-	// A batch that uses an unanswered ID again is refused, and the session goes on.
-	for refusal := (*jsonrpc.Error)(nil); errors.As(err, &refusal); message, err = o.Connection.Read(ctx) {
-		_ = o.Connection.Write(ctx, &jsonrpc.Response{Error: err})
-	}
 	if err != nil {
 		o.awaitAnswers()
 	} else if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" { // that one stays open
