@@ -29,8 +29,10 @@ func (w *Workspace) memberOf(r *conversation.Record, state session.State) thread
 		head := tree.HeadAt(r.Ended)
 		m.Branch, m.Commit = cmp.Or(head.Branch, m.Branch), cmp.Or(head.Commit, m.Commit)
 	}
+	seen := map[string]bool{}
 	for _, e := range slices.Backward(r.Events) {
-		if e.Kind == conversation.Edit && len(m.Files) < maxNamedFiles {
+		if e.Kind == conversation.Edit && len(m.Files) < maxNamedFiles && !seen[e.Path] {
+			seen[e.Path] = true
 			if path := folderIn(m.Root, absolute(r.Folder, e.Path)); path != "" && !slices.Contains(m.Files, path) {
 				m.Files = append(m.Files, path)
 			}
