@@ -76,7 +76,7 @@ func briefIn(t *testing.T, request rig.Request) string {
 	t.Helper()
 	const opening, closing = text.FrameOpening + "handover ", "<<<end handover "
 	parts := strings.Split(request.Text, opening)[1:]
-	if entries := strings.Count(request.Text, "\n# Session Handover"); len(parts) == 0 || len(parts) > 2 || entries > 1 && !request.Compaction && !strings.Contains(request.Text, rig.Summary) {
+	if entries := strings.Count(request.Text, ">>>\nEntry "); len(parts) == 0 || len(parts) > 2 || entries > 1 {
 		t.Fatalf("the request carries %d parts of %d handovers, want one handover:\n%s", len(parts), entries, request.Latest)
 	}
 	for i, part := range parts {

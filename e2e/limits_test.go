@@ -53,7 +53,7 @@ func TestEntryAtAndPastTheLimit(t *testing.T) {
 	largest := sampleHandover + strings.Repeat(line, (handover.MaxEntryBytes-len(sampleHandover))/len(line))
 	w := withTakeover(t)
 	session := newPlayer(t, w).wholeSession(largest + line + line)
-	rig.Contains(t, "the message", session.handover.Person, "could not", "limit")
+	rig.Contains(t, "the message", session.handover.Person, "not saved", "limit")
 
 	newPlayer(t, w).wholeSession(largest)
 	if !strings.Contains(w.ReadFile(handoverFile), largest) {

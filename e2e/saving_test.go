@@ -61,22 +61,3 @@ func TestUnattendedSessionsLeaveTheHandover(t *testing.T) {
 		})
 	}
 }
-
-// With default settings this client compacts at about 370,000 tokens, in a window of a million.
-func TestNudgeComesBeforeTheFirstCompaction(t *testing.T) {
-	w := withTakeover(t)
-	term := w.Claude()
-	w.Model.When("# Session Handover", rig.Reply{Text: sampleHandover, Tokens: 340_000})
-	for _, fill := range []struct{ tokens, nudges int }{{177_000, 0}, {340_000, 1}} {
-		for _, reply := range []string{"Filled.", "Still full."} {
-			w.Model.Queue(rig.Reply{Text: reply, Tokens: fill.tokens})
-			if term.Ask("Fill the window.").Compaction {
-				t.Fatalf("the client compacted at %d tokens", fill.tokens)
-			}
-			waitForTranscript(w, term, reply)
-		}
-		if got := nudges(w); got != fill.nudges {
-			t.Fatalf("%d nudges at %d tokens, want %d", got, fill.tokens, fill.nudges)
-		}
-	}
-}

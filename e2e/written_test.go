@@ -162,7 +162,7 @@ func TestAnotherBranchGetsAPointer(t *testing.T) {
 	term.Quit()
 
 	term = w.Claude()
-	wantNothingDelivered(t, term.Ask("Fix another typo."))
+	rig.Lacks(t, "the request", term.Ask("Fix another typo.").Text, sampleTitle, sampleDecision)
 	term.Quit()
 
 	w.Git("switch", "main")

@@ -156,6 +156,12 @@ func TestOnlyAClientKnownToBeGoneIsDeadAtOnce(t *testing.T) {
 	}
 }
 
+func TestSessionThatNoHookSawIsNotTakenForCrashed(t *testing.T) {
+	if (State{}).Dead(process.Unknown, noon) {
+		t.Error("it is dead")
+	}
+}
+
 func TestStoreKeepsOddIDsInsideAndLeavesNewerFilesAlone(t *testing.T) {
 	store := Store{Dir: filepath.Join(t.TempDir(), "sessions")}
 	if _, err := store.Apply("../up", start); err != nil {

@@ -225,7 +225,7 @@ func (s State) Entry() (id string, covers bool) { return s.life.Handover.Entry, 
 // Dead reports whether its client, which the system finds as given, has gone without ending it.
 func (s State) Dead(client process.Liveness, now time.Time) bool {
 	if client == process.Unknown {
-		return s.Phase() != Ended && (s.Restarted() || now.Sub(s.Since()) > presumedDead)
+		return s.Phase() != Ended && s.Phase() != "" && (s.Restarted() || now.Sub(s.Since()) > presumedDead)
 	}
 	return s.Phase() != Ended && client == process.Gone
 }

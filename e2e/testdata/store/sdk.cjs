@@ -4,7 +4,7 @@ const connect = require("./connect.cjs");
 
 async function main(takeover) {
   const [first, second] = [await connect(takeover), await connect(takeover)];
-  assert.equal((await second.listTools()).tools.length, 11); // from here on the client checks output schemas
+  assert.equal((await second.listTools()).tools.length, 14); // from here on the client checks output schemas
 
   const conversation = "日本語の会話😀\n".repeat(40000);
   const saved = await first.callTool({ name: "handoff_save", arguments: { key: "a", summary: "要約", conversation, tags: ["x"] } }, undefined, { onprogress() {} });

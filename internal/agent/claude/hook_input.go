@@ -9,6 +9,7 @@ import (
 
 	"takeover/internal/agent"
 	"takeover/internal/events"
+	"takeover/internal/process"
 	"takeover/internal/session"
 )
 
@@ -68,9 +69,10 @@ func (hooks) Decode(input []byte, how agent.Invocation) (agent.Call, error) {
 	if in.isFromAnotherClient(how.Env) || how.Plugin && hooksInSettings(folder, in.Event) {
 		return agent.Call{Ignore: true}, nil
 	}
+	client := clientProcess(how.Env)
 	call := agent.Call{
 		Session: in.Session, Log: in.Transcript, Launch: launch, Cwd: in.Cwd, Model: in.Model,
-		Client: clientProcess(how.Env), Unattended: in.isUnattended(how.Env), Subagent: in.AgentID != "",
+		Client: client, Unattended: in.isUnattended(how.Env, client), Subagent: in.AgentID != "",
 		Prompt: in.Prompt, Reply: in.Reply, Window: in.ContextWindow.Size, Logged: in.logged(),
 	}
 	call.Logged.PID = call.Client.PID
@@ -144,9 +146,17 @@ func (in hookInput) isFromAnotherClient(env agent.Env) bool {
 
 // isUnattended trusts the client's own sign only at a launch: the left arrow moves a
 // conversation to a process that has it, and the person comes back to that one.
-func (in hookInput) isUnattended(env agent.Env) bool {
+func (in hookInput) isUnattended(env agent.Env, client process.Process) bool {
 	launching := in.Event == sessionStart && cmp.Or(in.Source, session.Startup) == session.Startup
-	return strings.HasPrefix(env("CLAUDE_CODE_ENTRYPOINT"), "sdk-") || launching && env("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+	return strings.HasPrefix(env("CLAUDE_CODE_ENTRYPOINT"), "sdk-") || launching && env("CLAUDE_CODE_SESSION_ATTENDED") == "0" ||
+		in.Event == sessionStart && printsOnce(process.Arguments(client.PID))
+}
+
+// printsOnce tells `claude -p`, which under an editor's entrypoint can pass for attended, from
+// the editor's own client, which may have that flag too but is fed a stream.
+func printsOnce(args []string) bool {
+	return (slices.Contains(args, "-p") || slices.Contains(args, "--print")) &&
+		!slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--input-format") })
 }
 
 // isMachineMade knows the tags in which the client wraps what its tasks and other agents say.
