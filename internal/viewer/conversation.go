@@ -1,21 +1,26 @@
 package viewer
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"takeover/internal/search"
 )
 
 // conversation is all that was kept of one, in the words that search finds.
 func (p project) conversation(id string) (document, error) {
+	var (
+		reading  sync.WaitGroup
+		passages []search.Passage
+		readErr  error
+	)
+	reading.Go(func() { passages, readErr = p.Passages(id) }) // of a long one, the brief takes as long
 	item, err := p.described(id)
-	if err != nil {
-		return document{}, err
-	}
-	passages, err := p.Passages(item)
-	if err != nil {
+	reading.Wait()
+	if err = cmp.Or(err, readErr); err != nil {
 		return document{}, err
 	}
 	d := p.about(item, "conversation")

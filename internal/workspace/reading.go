@@ -21,9 +21,13 @@ func (w *Workspace) TitleOf(id string) string {
 	return memberRow("", m).Title
 }
 
-// Passages returns all that is kept of the conversation behind an item.
-func (w *Workspace) Passages(item Item) ([]search.Passage, error) {
-	return search.FromEvents(w.records().Events(item.SessionID))
+// Passages returns all that is kept of the conversation with that ID. It may run beside other calls.
+func (w *Workspace) Passages(id string) ([]search.Passage, error) {
+	header, ok := w.records().ByShortID(checkedID(id))
+	if !ok {
+		return nil, fmt.Errorf("no conversation %q is kept", id)
+	}
+	return search.FromEvents(w.records().Events(header.ID))
 }
 
 // Revision changes when anything does that a list or an entry shows. Its cost does not grow with the history.

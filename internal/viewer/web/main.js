@@ -14,7 +14,7 @@ function pane(id, drawAnswer, drawFailure) {
     const { answer, error } = await backend.view(address, signal).then((answer) => ({ answer }), (error) => ({ error }));
     if (signal.aborted) return;
     $(id).ariaBusy = false;
-    if (error instanceof NeedsToken || error instanceof Unreachable) asked = undefined;
+    if (error instanceof NeedsToken || error instanceof Unreachable) asked = revision = undefined; // the next poll tries again
     if (error instanceof NeedsToken) throw error;
     if (error instanceof Unreachable && address === self.address) return;
     const moved = address !== self.address, content = JSON.stringify([here.list, address, answer, error?.message]);
@@ -89,7 +89,7 @@ async function arrive() {
 async function poll() {
   try {
     const now = await backend.revision();
-    const stale = now.revision !== revision || !$("offline").hidden || $("main").hidden;
+    const stale = now.revision !== revision || !here.list || !$("offline").hidden || $("main").hidden;
     $("offline").hidden = true;
     $("importing").hidden = !now.importing;
     askForToken(false);
