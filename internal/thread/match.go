@@ -50,13 +50,14 @@ func Clearest(ask Ask, matches []Match, now time.Time) int {
 		open := m.Open && (m.Member.Written || m.Member.Outcome.IsOpen())
 		recent := open || age < UnfinishedFor
 		words, share := m.central(about, subject)
+		headWords, _ := m.central(m.Member.headline(), subject)
 		// Later prompts name files that their own conversation brought up.
 		named := hasName(about, names) || ask.First && words > 0 && hasName(strings.Join(m.Member.Files, " "), names)
 		switch _, ofBranch := m.central(about, branch); {
 		case ofBranch >= 0.5 && age < freshFor:
 			share += ofBranch
 		case words > 1 && (share > 0.5 || recent && share >= 0.4):
-		case words > 0 && share >= 0.5 && (carriesOn || open || ask.First && age < freshFor && m.Share >= nearlyAll):
+		case headWords > 0 && share >= 0.5 && (carriesOn || open || ask.First && age < freshFor && m.Share >= nearlyAll):
 		case named && (recent || words > 0):
 		case recent && i == 0 && standsOut(matches, ask.First):
 		default:
@@ -102,12 +103,17 @@ func standsOut(matches []Match, first bool) bool {
 
 // subject returns what a member was about, as opposed to all that it mentioned.
 func (m Member) subject() string {
-	parts := []string{m.Title, branchWords(m.Branch), m.Next}
+	parts := []string{m.headline()}
 	for _, item := range m.Items {
-		if item.is(Goal, Request, Commits) || item.Written && item.is(Reason, DeadEnd) {
-			asked, _, _ := strings.Cut(item.Text, firstAnswer)
-			parts = append(parts, asked)
+		if item.is(Request, Commits) || item.Written && item.is(Reason, DeadEnd) {
+			parts = append(parts, item.Text)
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+// headline returns the part of that which a single word can refer to.
+func (m Member) headline() string {
+	goal, _, _ := strings.Cut(m.item(Goal).Text, firstAnswer)
+	return strings.Join([]string{m.Title, branchWords(m.Branch), m.Next, goal}, "\n")
 }

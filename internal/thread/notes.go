@@ -48,11 +48,11 @@ func endings(members []Member) (items []Item) {
 	for i, m := range slices.Backward(members) {
 		// A conversation that ends with its handover ends where that says.
 		if wrote := slices.IndexFunc(members[:i], func(other Member) bool { return other.ID == m.Wrote }); wrote >= 0 {
-			if own, its := endingOf(m), endingOf(members[wrote]); its.Kind != "" && !own.At.After(its.At) {
+			if own, its := m.item(Ending), members[wrote].item(Ending); its.Kind != "" && !own.At.After(its.At) {
 				m = members[wrote]
 			}
 		}
-		item := endingOf(m)
+		item := m.item(Ending)
 		if m.Foreign || item.Kind == "" || m.Review && reviewed && len(m.Files) == 0 {
 			continue
 		}
@@ -65,8 +65,9 @@ func endings(members []Member) (items []Item) {
 	return items
 }
 
-func endingOf(m Member) Item {
-	if i := slices.IndexFunc(m.Items, func(item Item) bool { return item.Kind == Ending }); i >= 0 {
+// item returns the member's first item of a kind, if it has one.
+func (m Member) item(kind Kind) Item {
+	if i := slices.IndexFunc(m.Items, func(item Item) bool { return item.Kind == kind }); i >= 0 {
 		return m.Items[i]
 	}
 	return Item{}

@@ -43,7 +43,7 @@ var rulings = prose.NewPhrasebook(map[ruling]string{
 	passing: "yet,for now|today,right now,this time|once,for the moment,for this one|run|step|reply|turn|question|review,today,until i|we,^just explain|tell|answer|show|look|list|describe|read|plan|say|give," +
 		"まだ,今は,今回は,今回だけ,一旦,いったん,とりあえず,先不要,先别,先別,暂时,暫時,这次,這次,还不要",
 	idiom: "^don't|dont know|think|worry|care|see|get|understand|remember|mind|have|need|bother|stop|wait|like|really|we|you|i|they|hesitate|want|forget,^use * to,^use * * to,^no errors|error|change|changes|output|luck|difference in,^do not know|think|worry|care|understand|stop|wait|hesitate," +
-		"^never mind|seen|been|had|heard|got|saw|knew|thought,^always the|a|been|had|get|got,^keep going|it going,^keep it up|coming,^make sure it|they|this|that|everything," +
+		"^never mind|seen|been|had|heard|got|saw|knew|thought,^always the|a|been|had|get|got,^keep going|it going,^keep it up|coming,^make sure it|it's|they|this|that|everything|there|there's," +
 		"要不要,不要紧,别的,别人,不得不,不要です,不要な,不要に,不要だ,必須です,気にしないで,絶対パス,絶対値,必ずしも,必ず起,必ず発生,必ず失敗,必ず落,毎回失敗,毎回エラー,非常に,正常に,異常に",
 	replaces: "instead,rather than,^not,ではなく,じゃなく,の代わりに,而不是,改用,말고",
 	withdraws: "^forget|ignore|disregard|scrap|scratch|drop|remove|cancel|lift that|the|my|this * rule|restriction|ban,^forget|ignore|disregard|scrap|scratch|drop|remove|cancel|lift that|the|my|this rule|restriction|ban," +

@@ -17,7 +17,7 @@ const (
 // routine are the words with which people go back to any work, or do its chores, and that name none.
 var routine = sync.OnceValue(func() map[string]bool {
 	return stemsOf(`resume proceed pick previous session conversation handover takeover rest remaining item job leave earlier discuss agree plan week morning
-		git github rebase merge conflict pull onto lint ci review comment address description readme md doc documentation changelog latest version
+		git github ship rebase merge conflict pull onto lint ci review comment address description readme md doc documentation changelog latest version
 		yeah wonder guess question different later bit stuff 前回 昨日 再開 上次 昨天 工作 接着 対応`)
 })
 
