@@ -108,6 +108,15 @@ func TestBareAnswerToAQuestionForASecretIsRedacted(t *testing.T) {
 	w.expectErased("Winter2026")
 }
 
+func TestFileThatTheConversationRemovedIsNoDrift(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "a.go")
+	c.log.Edit("scratch.go")
+	c.log.Bash("rm scratch.go", 0, "")
+	c.rateLimit()
+	w.expect(w.terminal().start(), "no change seen")
+}
+
 func TestShellChangesComeFromGit(t *testing.T) {
 	w := newWorld(t)
 	w.write("older.txt", "")

@@ -31,9 +31,9 @@ func (w *Workspace) memberOf(r *conversation.Record, state session.State) thread
 	}
 	seen := map[string]bool{}
 	for _, e := range slices.Backward(r.Events) {
-		if e.Kind == conversation.Edit && len(m.Files) < maxNamedFiles && !seen[e.Path] {
+		if e.Kind == conversation.Edit && changes(e) && len(m.Files) < maxNamedFiles && !seen[e.Path] {
 			seen[e.Path] = true
-			if path := folderIn(m.Root, absolute(r.Folder, e.Path)); path != "" && !slices.Contains(m.Files, path) {
+			if path := folderIn(m.Root, absolute(r.Folder, e.Path)); path != "" && e.Change != conversation.Deleted && !slices.Contains(m.Files, path) {
 				m.Files = append(m.Files, path)
 			}
 		}
