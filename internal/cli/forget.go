@@ -18,6 +18,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		Args:              needs("an ID or a reference", "`takeover list` shows the IDs", 1),
 		ValidArgsFunction: a.completeEntryID,
 		RunE: a.inProject(func(w *workspace.Workspace, args []string) error {
+			_ = a.catchUp(w) // forgetting works while takeover is off
 			if strings.Contains(args[0], ":") {
 				return a.forgetRef(w, args[0])
 			}

@@ -119,3 +119,31 @@ func TestPruningReachesTheEndOfALargeFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestForgettingAConversationErasesItsAnswerToTheNudge(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	c.stopAt(830_000)
+	w.expect(c.send(Input{Event: stop, StopHookActive: true, LastAssistantMessage: "# Session Handover - zanzibar"}).SystemMessage, "nearly full")
+	c.end("other")
+	item, err := w.workspace().Find(c.session)
+	w.must(err)
+	_, err = w.workspace().Forget(item)
+	w.must(err)
+	w.expectErased("zanzibar")
+}
+
+func TestSessionWithCaptureOffIsRecordedByNoOther(t *testing.T) {
+	w := newWorld(t)
+	t.Setenv("TAKEOVER_CAPTURE", "off")
+	c := w.working("Plan the zanzibar launch", "plan.go")
+	c.kill()
+	t.Setenv("TAKEOVER_CAPTURE", "on")
+	w.expectSilence(w.terminal().begin("startup"))
+	w.later = 40 * 24 * time.Hour
+	w.workspace().Prune()
+	if _, known := w.workspace().Sessions.Load(c.session); !known {
+		t.Error("nothing says any more that its log must not be read")
+	}
+	w.expectErased("zanzibar")
+}

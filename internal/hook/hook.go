@@ -138,7 +138,7 @@ func (r *run) place(launch string) *session.Place {
 	return &session.Place{
 		Agent: r.Agent.Name, Repo: w.Identity.ID, Root: w.Root, Launch: launch, Folder: w.Folder, Branch: w.Head().Branch, Commit: w.Head().Commit,
 		Log: call.Log, Model: call.Model, Client: call.Client, Tag: r.Env(events.TagVariable),
-		Unattended: call.Unattended && w.Config.Headless != config.HeadlessFull,
+		Unattended: call.Unattended && w.Config.Headless != config.HeadlessFull, Unrecorded: !w.Config.Capture,
 	}
 }
 
@@ -158,7 +158,11 @@ func isAside(call agent.Call) bool {
 	if word, _, _ := strings.Cut(prompt, " "); call.Command == "" && strings.LastIndexByte(word, '/') == 0 {
 		return true
 	}
-	for _, sign := range []string{"looks like", "look like", "example handover", "sample handover", "example of a handover", "handover template"} {
+	if asks, _, ok := strings.Cut(strings.ReplaceAll(prompt, "looks like", "look like"), "look like"); ok && strings.Contains(asks, "handover") &&
+		(strings.Contains(" "+asks, " what") || strings.Contains(" "+asks, " how ")) {
+		return true
+	}
+	for _, sign := range []string{"example handover", "sample handover", "example of a handover", "handover template"} {
 		if strings.Contains(prompt, sign) {
 			return true
 		}

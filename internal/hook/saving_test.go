@@ -19,6 +19,10 @@ func TestEveryWayOfGettingAHandoverSavesIt(t *testing.T) {
 			c.turn("/handover", heading+wrongPlan)
 			return c.turn("No, keep it. Fix the handover", "Sorry.\n\n"+heading+rightPlan)
 		},
+		"corrected for how it looks": func(c *client) Output {
+			c.turn("/handover", heading+wrongPlan)
+			return c.turn("That looks like the wrong plan. Fix the handover", heading+rightPlan)
+		},
 		"corrected under a translated heading": func(c *client) Output {
 			c.turn("/handover", "# 引き継ぎ"+wrongPlan)
 			return c.turn("テーブルは残して", "# 引き継ぎ"+rightPlan)

@@ -59,6 +59,7 @@ type Place struct {
 	Client     process.Process `json:"client,omitzero"`
 	Tag        string          `json:"tag,omitempty"` // of the launch by takeover run
 	Unattended bool            `json:"unattended,omitempty"`
+	Unrecorded bool            `json:"unrecorded,omitempty"` // it ran with capture off, which binds whoever finds its log
 }
 
 // State is all that is remembered of a session. The zero State has not begun.

@@ -100,5 +100,16 @@ func (s Store) ChangedSince(t time.Time) ([]State, error) {
 	return states, nil
 }
 
+// Expire removes the file of that name if it has not changed since t, unless its session is needed.
+func (s Store) Expire(name string, t time.Time, needed func(State) bool) {
+	path := filepath.Join(s.Dir, name)
+	if info, err := os.Stat(path); err != nil || info.ModTime().After(t) {
+		return
+	}
+	if state, ok := read(path); !ok || !needed(state) {
+		_ = os.Remove(path) // the next round tries again
+	}
+}
+
 // Remove erases what is remembered of a session.
 func (s Store) Remove(id string) error { return os.Remove(s.path(id)) }

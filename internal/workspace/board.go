@@ -30,7 +30,7 @@ type board struct {
 	Sessions []string      `json:"sessions,omitempty"`  // those that the next start must look at, oldest first
 	Work     []thread.Work `json:"work,omitempty"`      // newest first
 	Pointed  []string      `json:"pointed,omitempty"`   // pointers already given
-	ReadHere []string      `json:"read_here,omitempty"` // entries read, whose flag git tracks
+	ReadHere []string      `json:"read_here,omitempty"` // entries read, whose flag is git's or was out of reach
 
 	path    string
 	changed bool
@@ -40,7 +40,7 @@ type board struct {
 // readBoard returns the board to look at.
 func (w *Workspace) readBoard() *board {
 	b, err := safefile.ReadJournal[board](w.path(boardName))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && w.Identity.ID != "" && b.Version <= boardVersion {
+	if err != nil && (!errors.Is(err, fs.ErrNotExist) || exists(w.path("briefs"))) && w.Identity.ID != "" {
 		w.rebuild(&b)
 	}
 	b.Version, b.path, b.err = boardVersion, w.path(boardName), errors.New("the board is not locked")
@@ -85,7 +85,7 @@ func (b *board) save() error {
 	return safefile.WriteJournal(b.path, b)
 }
 
-// rebuild replaces a damaged board from the files that it summarises.
+// rebuild replaces a damaged or lost board from the files that it summarises.
 func (w *Workspace) rebuild(b *board) {
 	for _, m := range w.members() {
 		t, _ := w.threads().Thread(m.Thread())
@@ -183,6 +183,14 @@ func (b *board) wasPointed(id string, why thread.Delivery) bool {
 func (b *board) point(id string, why thread.Delivery) {
 	if !b.wasPointed(id, why) {
 		b.Pointed, b.changed = remember(b.Pointed, id+" "+string(why)), true
+	}
+}
+
+// setReadHere keeps or drops a read mark that the entry's own flag does not show.
+func (b *board) setReadHere(id string, read bool) {
+	b.ReadHere, b.changed = slices.DeleteFunc(b.ReadHere, func(other string) bool { return other == id }), true
+	if read {
+		b.ReadHere = remember(b.ReadHere, id)
 	}
 }
 

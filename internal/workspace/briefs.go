@@ -30,12 +30,19 @@ func (w *Workspace) briefPath(id string) string { return w.path("briefs", id+".j
 
 func (w *Workspace) saveBrief(m thread.Member, r *conversation.Record, options brief.Options) error {
 	stored := storedBrief{Version: 1}
-	if written, err := w.archive().Get(m.Wrote); err == nil {
-		stored.Of, stored.Supplement = written.ID, brief.Supplement(withoutHandovers(r), written, options)
+	r = withoutHandovers(m, r)
+	if written, err := w.archive().Get(w.standing(m.Wrote)); err == nil {
+		stored.Of, stored.Supplement = written.ID, brief.Supplement(r, written, options)
 	} else {
 		stored.Own = brief.Automatic(r, options)
 	}
 	return safefile.WriteJSON(w.briefPath(m.ID), stored, safefile.Unsynced)
+}
+
+// standing returns the ID of a handover that was written here, or "" if the user has removed it.
+func (w *Workspace) standing(id string) string {
+	m, _ := w.threads().Member(id)
+	return m.ID
 }
 
 func (w *Workspace) dropBrief(id string) error { return safefile.Remove(w.briefPath(id)) }
@@ -44,7 +51,8 @@ func (w *Workspace) briefOptions(m thread.Member, r *conversation.Record) brief.
 	options := brief.Options{Root: m.Root, Agent: agentNamed(r.Agent).Title}
 	for id := m.Follows; id != "" && len(options.Earlier) < maxEarlier; {
 		earlier, ok := w.threads().Member(id)
-		if written, err := w.archive().Get(cmp.Or(earlier.Wrote, id)); err == nil && !earlier.Foreign {
+		foreign := earlier.Foreign || !ok && slices.Contains(w.readBoard().ReadHere, id) // git brought it
+		if written, err := w.archive().Get(cmp.Or(w.standing(earlier.Wrote), id)); err == nil && !foreign {
 			options.EarlierWritten = written.Body
 		}
 		if !ok || earlier.Written {
@@ -54,9 +62,7 @@ func (w *Workspace) briefOptions(m thread.Member, r *conversation.Record) brief.
 		if err != nil {
 			break
 		}
-		if earlier.Wrote != "" {
-			record = withoutHandovers(record)
-		}
+		record = withoutHandovers(earlier, record)
 		if options.Earlier, id = slices.Insert(options.Earlier, 0, record), earlier.Follows; options.EarlierWritten != "" {
 			break
 		}
@@ -77,8 +83,8 @@ func (w *Workspace) digestOf(m thread.Member, written *handover.Entry) (brief.Di
 	if err != nil {
 		return brief.Digest{}, fmt.Errorf("the record of conversation %s cannot be read: %w", m.ID, err)
 	}
-	if written != nil {
-		return brief.Supplement(withoutHandovers(r), *written, w.briefOptions(m, r)), nil
+	if r = withoutHandovers(m, r); written != nil {
+		return brief.Supplement(r, *written, w.briefOptions(m, r)), nil
 	}
 	return brief.Automatic(r, w.briefOptions(m, r)), nil
 }
@@ -104,7 +110,7 @@ func automaticItem(state State, m thread.Member, digest brief.Digest) Item {
 // It returns the IDs of both.
 func (w *Workspace) join(b *board, item Item) (Item, []string) {
 	m, ok := w.threads().Member(handover.AutomaticID(item.SessionID))
-	if !ok || m.Wrote == "" || !item.Automatic && m.Wrote != item.ID {
+	if !ok || w.standing(m.Wrote) == "" || !item.Automatic && m.Wrote != item.ID {
 		return item, []string{item.ID}
 	}
 	if item.Automatic {
@@ -144,10 +150,16 @@ func (w *Workspace) writtenItem(b *board, f *file, id string) (Item, error) {
 // memberItem returns the entry or conversation with that whole ID.
 func (w *Workspace) memberItem(b *board, f *file, running others, id string) (Item, error) {
 	m, ok := w.threads().Member(id)
-	if !ok || m.Written {
-		return w.writtenItem(b, f, id)
+	if ok && !m.Written {
+		return w.conversationItem(stateOf(b, running, m), m)
 	}
-	return w.conversationItem(stateOf(b, running, m), m)
+	item, err := w.writtenItem(b, f, id)
+	if err != nil {
+		if header, recorded := w.records().ByShortID(id); recorded {
+			return w.unfiledItem(header)
+		}
+	}
+	return item, err
 }
 
 // notes returns those of a thread, unless they are turned off.
@@ -155,7 +167,16 @@ func (w *Workspace) notes(threadID string) thread.Notes {
 	if !w.Config.Notes || !w.Config.Capture || threadID == "" {
 		return thread.Notes{}
 	}
-	notes := thread.NotesOf(w.threads().Members(threadID))
+	members := w.threads().Members(threadID)
+	if f, err := readFile(w.Repo); err == nil && slices.ContainsFunc(members, func(m thread.Member) bool { return m.Written }) {
+		for entry := range f.All() { // an edit by hand reaches the member only with the next write
+			if i := slices.IndexFunc(members, func(m thread.Member) bool { return m.ID == entry.ID }); i >= 0 && !w.archive().Has(entry) {
+				entry, _ = brief.CleanEntry(entry)
+				members[i] = describeEntry(members[i], entry)
+			}
+		}
+	}
+	notes := thread.NotesOf(members)
 	for i, item := range notes.Items { // the rules may be newer than the item
 		notes.Items[i].Text, _ = brief.Clean(item.Text)
 	}

@@ -13,7 +13,6 @@ import (
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
 	"takeover/internal/repo"
-	"takeover/internal/session"
 )
 
 // ErrNoConversation means that no agent has a log of this worktree.
@@ -59,10 +58,7 @@ func (w *Workspace) Capture(log string) (item Item, in *Workspace, err error) {
 	if err != nil {
 		return Item{}, nil, err
 	}
-	in = w
-	if there, err := w.Open(header.Folder); err == nil && header.Folder != "" && !w.owns(header) && there.Common != w.Common {
-		in = there
-	}
+	in = w.projectOf(header)
 	if err := errors.Join(in.register(), in.CheckOn()); err != nil {
 		return Item{}, nil, err
 	}
@@ -80,16 +76,30 @@ func (w *Workspace) Capture(log string) (item Item, in *Workspace, err error) {
 	return item, in, err
 }
 
+// projectOf returns the project that a conversation is from, wherever that is now, and w if it is not on this machine.
+func (w *Workspace) projectOf(header conversation.Header) *Workspace {
+	if header.Folder == "" || w.owns(header) {
+		return w
+	}
+	state, _ := w.Sessions.Load(header.ID)
+	there, err := w.Open(header.Folder)
+	if err != nil || state.ID() != "" && there.Identity.ID != state.Place().Repo {
+		former, _ := w.registry.AtPath(header.Folder)
+		there, _ = w.Project(cmp.Or(state.Place().Repo, former.ID))
+	}
+	if there.Root == nowhere || there.Common == w.Common {
+		return w
+	}
+	return there
+}
+
 // offer puts a recorded conversation on the board as if it had just stopped.
 func (w *Workspace) offer(b *board, sessionID string) (Item, error) {
 	r, err := w.records().Load(sessionID)
 	if err != nil {
 		return Item{}, err
 	}
-	state, _ := w.Sessions.Load(sessionID)
-	if state.Place().Repo != w.Identity.ID {
-		state = session.State{}
-	}
+	state := w.sessionHere(sessionID)
 	m := w.memberOf(r, state)
 	options := w.briefOptions(m, r)
 	if _, here := w.worktree(m.Root); !here || m.Root == "" {

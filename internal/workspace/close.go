@@ -89,8 +89,8 @@ func (w *Workspace) catchUp(b *board, wanted func(session.State) bool) error {
 	var errs []error
 	deadline := time.Now().Add(sweepTime)
 	for _, id := range b.Sessions {
-		state, _ := w.Sessions.Load(id)
-		if b.err != nil || state.Place().Repo != w.Identity.ID || !state.Behind() || !wanted(state) {
+		state := w.sessionHere(id)
+		if b.err != nil || !state.Behind() || !wanted(state) {
 			continue
 		}
 		// What a session with unanswered claims leaves depends on whether it gives them back.

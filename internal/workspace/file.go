@@ -131,8 +131,9 @@ func (w *Workspace) copyToArchive(b *board, root string, entries []handover.Entr
 		if err := w.archive().Put(entry, safefile.Unsynced); err != nil {
 			return err
 		}
-		// The user's edit is what the notes should say.
+		// The user's edit is what the notes and the index should say.
 		if m, ok := w.threads().Member(entry.ID); ok {
+			w.unindexed = append(w.unindexed, m.ID)
 			if err := w.threads().Put(describeEntry(m, entry)); err != nil {
 				return err
 			}

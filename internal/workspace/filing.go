@@ -64,9 +64,7 @@ func shareFiles(a, b thread.Member) bool {
 
 // fileConversation stores a member in its threads, and closes the work that it has overtaken.
 func (w *Workspace) fileConversation(b *board, m thread.Member, r *conversation.Record, options brief.Options, tookUp, firstBranch string) (thread.Member, error) {
-	if m.Wrote != "" {
-		r = withoutHandovers(r)
-	}
+	r = withoutHandovers(m, r)
 	outline := brief.Outline(r, options)
 	m.Title, m.Next, m.Critical, m.Items = outline.Title, outline.Next, outline.Critical, thread.ItemsOf(r)
 	names := []string{firstBranch}
@@ -149,7 +147,10 @@ func absolute(dir, path string) string {
 
 // withoutHandovers returns a record less the replies that are handovers. Each speaks
 // through its entry, which the user may since have corrected or removed.
-func withoutHandovers(r *conversation.Record) *conversation.Record {
+func withoutHandovers(m thread.Member, r *conversation.Record) *conversation.Record {
+	if m.Wrote == "" {
+		return r
+	}
 	asked := false
 	return &conversation.Record{Header: r.Header, Events: slices.DeleteFunc(slices.Clone(r.Events), func(e conversation.Event) bool {
 		if e.Kind == conversation.Prompt {

@@ -44,11 +44,6 @@ func (w *Workspace) Find(prefix string) (Item, error) {
 	case len(ids) > 1:
 		return Item{}, fmt.Errorf("%q could be %d entries, such as %s and %s; give more of the ID", prefix, len(ids), ids[0], ids[1])
 	}
-	if _, isMember := w.threads().Member(ids[0]); !isMember {
-		if headers := w.records().Resolve(ids[0]); len(headers) > 0 {
-			return w.unfiledItem(headers[0])
-		}
-	}
 	return w.memberItem(b, f, w.look(b), ids[0])
 }
 
@@ -70,7 +65,7 @@ func (w *Workspace) idsWith(f *file, prefix string) []string {
 	return slices.Compact(ids)
 }
 
-// unfiledItem returns a conversation that only a search has read, and that is in no thread yet.
+// unfiledItem returns a conversation that is in no thread: only a search has read it, or its member was lost.
 func (w *Workspace) unfiledItem(header conversation.Header) (Item, error) {
 	r, err := w.records().Load(header.ID)
 	if err != nil {

@@ -40,8 +40,10 @@ func (w *Workspace) Forget(item Item) (done Forgotten, err error) {
 		}
 		if id := conversation.ShortID(item.SessionID); w.isConversation(item) {
 			ids, done.Conversation, done.Running = append(ids, id), id, w.look(b).isRunning(item.SessionID)
-			done.Staying = w.writtenIn(item.SessionID)
-			errs = append(errs, w.records().Forget(item.SessionID))
+			var answers []string
+			done.Staying, answers = w.writtenIn(item.SessionID)
+			ids = append(ids, answers...)
+			errs = append(errs, w.archive().Remove(answers...), w.records().Forget(item.SessionID))
 		}
 		b.close(func(work thread.Work) bool { return slices.Contains(ids, work.ID) })
 		w.disown(b, ids...)
@@ -58,7 +60,10 @@ func (w *Workspace) isConversation(item Item) bool {
 	if item.Automatic {
 		return true
 	}
-	_, seen := w.Sessions.Load(item.SessionID)
+	state, seen := w.Sessions.Load(item.SessionID)
+	if seen && state.Place().Repo != w.Identity.ID {
+		return false
+	}
 	m, _ := w.threads().Member(item.ID)
 	_, err := w.records().Header(item.SessionID)
 	_, kept := w.threads().Member(conversation.ShortID(item.SessionID))
@@ -77,11 +82,18 @@ func (w *Workspace) trees() []repo.Repo {
 	return trees
 }
 
-func (w *Workspace) writtenIn(sessionID string) []string {
-	return slices.DeleteFunc(w.archive().IDs(""), func(id string) bool {
-		entry, err := w.archive().Get(id)
-		return err != nil || entry.SessionID != sessionID || handover.IsReplaced(id)
-	})
+// writtenIn returns the handovers that a session was asked for, and all versions of its answers to the nudge.
+func (w *Workspace) writtenIn(sessionID string) (asked, answers []string) {
+	for _, id := range w.archive().IDs("") {
+		switch entry, err := w.archive().Get(id); {
+		case err != nil || entry.SessionID != sessionID:
+		case entry.Outcome != "":
+			answers = append(answers, id)
+		case !handover.IsReplaced(id):
+			asked = append(asked, id)
+		}
+	}
+	return asked, answers
 }
 
 func (w *Workspace) removeFromFile(tree repo.Repo, id string) error {

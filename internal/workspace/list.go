@@ -160,6 +160,9 @@ func (v view) newest(self string) []Item {
 			inFile = append(inFile, v.fileItem(v.board, v.file, entry))
 		}
 	}
+	if v.file != nil && v.file.Modified.IsZero() {
+		inFile = v.newestArchived()
+	}
 	members := slices.DeleteFunc(v.members(), func(m thread.Member) bool {
 		_, live := v.worktree(m.Root)
 		return !m.Written && m.Session == self || live && m.Root != v.Root || m.Written && v.file != nil && !v.file.Modified.IsZero() && m.Outcome == ""
@@ -169,12 +172,22 @@ func (v view) newest(self string) []Item {
 		return inFile[:min(1, len(inFile))]
 	}
 	m := members[max(0, i)]
-	for _, id := range []string{cmp.Or(m.Wrote, m.ID), m.ID} {
+	for _, id := range []string{cmp.Or(v.standing(m.Wrote), m.ID), m.ID} {
 		if item, err := v.memberItem(v.board, v.file, v.running, id); err == nil {
 			return []Item{item}
 		}
 	}
 	return nil
+}
+
+// newestArchived stands in for a file that has gone, whose entries need not be in any thread.
+func (v view) newestArchived() (newest []Item) {
+	for _, id := range slices.DeleteFunc(v.archive().IDs(""), handover.IsReplaced) {
+		if entry, err := v.archive().Get(id); err == nil && entry.Root == v.Root && (newest == nil || entry.Created.After(newest[0].Created)) {
+			newest = []Item{v.entryItem(v.board, entry, KindArchived)}
+		}
+	}
+	return newest
 }
 
 // Describe adds to an item what a reader wants beside its text: the drift, and for

@@ -136,7 +136,7 @@ func (w *Workspace) readLogs(from []agent.Agent, since, deadline time.Time) (ids
 // readUnseen fails only if nothing can be kept at all: one log that cannot be read hides no other.
 func (w *Workspace) readUnseen(format agent.Logs, path, stamp string, deadline time.Time) (seenLog, error) {
 	header, err := conversation.Peek(format, path)
-	if err != nil || header.Folder == "" {
+	if err != nil || header.Folder == "" || w.sessionHere(header.ID).Place().Unrecorded {
 		return seenLog{Stamp: stamp}, nil
 	}
 	if !w.owns(header) {

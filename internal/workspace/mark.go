@@ -12,7 +12,7 @@ import (
 	"takeover/internal/thread"
 )
 
-// Mark sets an item's flag at the person's request. Read closes its work. An archived
+// Mark sets an item's flag at the person's request. Read closes its thread up to there. An archived
 // entry marked unread returns to the file, and a conversation is offered as unfinished.
 func (w *Workspace) Mark(item Item, read bool) error {
 	if item.Kind == KindPlain {
@@ -27,10 +27,14 @@ func (w *Workspace) Mark(item Item, read bool) error {
 	var err error
 	if read {
 		twin := handover.AutomaticID(item.SessionID)
+		marked, _ := b.find(item.ID)
 		if !item.Automatic {
 			err = w.markAll(b, nil, []string{item.ID}, true)
 		}
-		err = errors.Join(err, w.closeWork(b, func(work thread.Work) bool { return work.ID == item.ID || work.ID == twin }))
+		err = errors.Join(err, w.closeWork(b, func(work thread.Work) bool {
+			earlier := work.Thread == marked.Thread && work.At.Before(marked.At) && !(work.Written && work.Unread)
+			return work.ID == item.ID || work.ID == twin || earlier
+		}))
 	} else {
 		err = w.reopen(b, item)
 	}
@@ -62,6 +66,7 @@ func (w *Workspace) reopen(b *board, item Item) error {
 	case KindAutomatic:
 		return nil
 	case KindArchived:
+		b.setReadHere(item.ID, false)
 		item.Read, item.Root, item.Outcome = false, "", ""
 		return w.addToFile(b, &Written{Item: item}, false)
 	}
@@ -82,6 +87,8 @@ func (w *Workspace) markAll(b *board, held *file, ids []string, read bool) error
 		if !onBoard || work.Written && !work.Archived {
 			root := cmp.Or(work.Root, w.Root)
 			inFile[root] = append(inFile[root], id)
+		} else if work.Written && work.Outcome == "" { // its file may come back, as from a stash
+			b.setReadHere(id, read)
 		}
 	}
 	for root, ids := range inFile {
@@ -107,10 +114,7 @@ func (w *Workspace) markIn(b *board, f *file, ids []string, read bool) error {
 		if !ok {
 			continue
 		}
-		b.ReadHere = slices.DeleteFunc(b.ReadHere, func(other string) bool { return other == id })
-		if b.changed = true; private && !entry.Undecided {
-			b.ReadHere = remember(b.ReadHere, id)
-		} else {
+		if b.setReadHere(id, private && !entry.Undecided); !private || entry.Undecided {
 			change.Mark(entry, read)
 		}
 		entries = append(entries, entry)

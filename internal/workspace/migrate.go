@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,10 +36,12 @@ const (
 type ledger1 struct {
 	Root     string
 	Sessions []string
-	Offers   []struct {
-		Session string
-		At      time.Time
-	}
+	Offers   []offer1
+}
+
+type offer1 struct {
+	Session string
+	At      time.Time
 }
 
 type migration struct {
@@ -146,8 +149,15 @@ func (m *migration) moveArchive(dir string) error {
 	for _, id := range old.IDs("") {
 		err = cmp.Or(err, os.Rename(old.Path(id), w.archive().Path(id)))
 	}
-	safefile.SyncDir(w.archive().Dir)
-	return err
+	if safefile.SyncDir(w.archive().Dir); err != nil {
+		return err
+	}
+	return w.withBoard(func(b *board) (err error) { // a worktree that no hook has run in has no ledger
+		for _, root := range roots {
+			err = errors.Join(err, w.adoptWritten(b, ledger1{Root: root}))
+		}
+		return err
+	})
 }
 
 // mainRoot returns the path of which an archive's key is the hash: the main worktree of its repository.
@@ -168,11 +178,16 @@ func (m *migration) mainRoot(key string, roots []string) string {
 		}
 	}
 	for _, path := range candidates {
-		if sum := sha256.Sum256([]byte(path)); strings.HasSuffix(key, fmt.Sprintf("-%x", sum[:6])) {
+		if isKeyOf(key, path) {
 			return path
 		}
 	}
 	return roots[max(0, slices.IndexFunc(roots, exists))]
+}
+
+func isKeyOf(key, path string) bool {
+	sum := sha256.Sum256([]byte(path))
+	return strings.HasSuffix(key, fmt.Sprintf("-%x", sum[:6]))
 }
 
 func (m *migration) adoptSession(old session.Version1) (agent, repoID string, err error) {
@@ -180,20 +195,43 @@ func (m *migration) adoptSession(old session.Version1) (agent, repoID string, er
 		return "", "", nil
 	}
 	w, err := m.at(old.Root)
-	if err == nil && old.Forgotten {
+	// Forgetting a written entry left no sign but the gap. Its text is in the log, which we now read.
+	if err == nil && (old.Forgotten || old.Settled && old.Wrote != "" && !exists(w.archive().Path(old.Wrote)) && !m.isArchived(old.Wrote)) {
 		err = w.records().Forget(old.ID)
 	}
 	return agents.All()[0].Name, w.Identity.ID, err
 }
 
-func (m *migration) moveWorktree(dir string) error {
-	ledger, _ := safefile.ReadJournal[ledger1](filepath.Join(dir, oldLedger))
-	old := handover.Archive{Dir: dir}
-	for _, id := range old.IDs("") { // a damaged ledger cannot say where this was
-		if entry, err := old.Get(id); err == nil && ledger.Root == "" {
-			state, _ := m.Sessions.Load(entry.SessionID)
-			ledger.Root = state.Place().Root
+func (m *migration) isArchived(id string) bool {
+	return slices.ContainsFunc([]string{"repos/*/archive/", oldArchives + "/*/", "unreadable/*/"}, func(folder string) bool {
+		found, _ := fs.Glob(os.DirFS(m.dir), folder+id+".md")
+		return len(found) > 0
+	})
+}
+
+// rebuildLedger stands in for a damaged ledger, from the sessions and the entries.
+func (m *migration) rebuildLedger(old handover.Archive) (ledger ledger1) {
+	states, _ := m.Sessions.ChangedSince(time.Time{})
+	for _, state := range slices.Backward(states) {
+		if root := state.Place().Root; isKeyOf(filepath.Base(old.Dir), root) {
+			if ledger.Root = root; !state.Closed() {
+				ledger.Sessions = append(ledger.Sessions, state.ID())
+			}
 		}
+	}
+	for _, id := range old.IDs("") {
+		if entry, err := old.Get(id); err == nil {
+			ledger.Offers = append(ledger.Offers, offer1{entry.SessionID, entry.Created})
+		}
+	}
+	return ledger
+}
+
+func (m *migration) moveWorktree(dir string) error {
+	old := handover.Archive{Dir: dir}
+	ledger, _ := safefile.ReadJournal[ledger1](filepath.Join(dir, oldLedger))
+	if ledger.Root == "" {
+		ledger = m.rebuildLedger(old)
 	}
 	if ledger.Root == "" {
 		return nil

@@ -18,7 +18,9 @@ func (w *Workspace) adoptWritten(b *board, ledger ledger1) error {
 	tree, live := w.worktree(ledger.Root)
 	var entries []handover.Entry
 	if f, err := readFile(tree); live && err == nil && !f.Modified.IsZero() {
-		entries = slices.DeleteFunc(slices.Collect(f.All()), func(e handover.Entry) bool { return !e.Ours() || !w.archive().Has(e) || f.isGits() })
+		if !f.isGits() {
+			entries = slices.DeleteFunc(slices.Collect(f.All()), func(e handover.Entry) bool { return !e.Ours() || !w.archive().Has(e) })
+		}
 	} else {
 		for _, id := range ledger.Sessions {
 			state, _ := w.Sessions.Load(id)
@@ -35,6 +37,7 @@ func (w *Workspace) adoptWritten(b *board, ledger ledger1) error {
 		entry, _ = brief.CleanEntry(entry)
 		errs = append(errs, w.adoptEntry(b, entry), w.archive().Mark(entry.ID, entry.Read))
 	}
+	w.unindexed = nil // the first search does that
 	return errors.Join(errs...)
 }
 
@@ -75,6 +78,12 @@ func (w *Workspace) adoptAutomatic(b *board, old handover.Archive, entry handove
 			return err
 		}
 		m.Wrote, stored.Of, stored.Supplement.First = answer.ID, answer.ID, strings.TrimSpace(strings.TrimPrefix(entry.Body, note.Body))
+	}
+	if written, err := w.archive().Get(m.Wrote); err == nil && w.standing(m.Wrote) == "" { // it is not in the file
+		written, _ = brief.CleanEntry(written)
+		if err := w.adoptEntry(b, written); err != nil {
+			return err
+		}
 	}
 	wrote, _ := w.threads().Member(m.Wrote)
 	m, err := w.threads().File(m, w.featureBranches(m.Branch), wrote.Thread())

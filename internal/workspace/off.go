@@ -9,7 +9,7 @@ import (
 	"takeover/internal/safefile"
 )
 
-const offName = "off.json"
+const offName, offVersion = "off.json", 1
 
 // ErrOff means that the user has turned takeover off for this repository.
 var ErrOff = errors.New("takeover is off for this project; `takeover on` turns it on again")
@@ -22,7 +22,7 @@ type offFile struct {
 
 func (w *Workspace) offTimes() []conversation.Period {
 	off, err := safefile.ReadJSON[offFile](w.path(offName))
-	if err != nil && exists(w.path(offName)) { // a choice that cannot be read must not turn collection on
+	if off.Version > offVersion || err != nil && exists(w.path(offName)) { // a choice that cannot be read must not turn collection on
 		return []conversation.Period{{}}
 	}
 	return off.Times
@@ -84,5 +84,5 @@ func (w *Workspace) TurnOn() error {
 }
 
 func (w *Workspace) saveOffTimes(times []conversation.Period) error {
-	return safefile.WriteJSON(w.path(offName), offFile{1, times}, safefile.Durable)
+	return safefile.WriteJSON(w.path(offName), offFile{offVersion, times}, safefile.Durable)
 }

@@ -11,6 +11,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/safefile"
+	"takeover/internal/session"
 	"takeover/internal/thread"
 )
 
@@ -62,6 +63,9 @@ func (h *Home) prunable(after string) iter.Seq2[string, func()] {
 			if prefix+"~" <= after {
 				continue
 			}
+			if prefix > after && !yield(prefix, w.recordCrashed) {
+				return
+			}
 			removed, goesOn := false, true
 			for _, id := range w.conversationIDs() {
 				if goesOn = prefix+id <= after || yield(prefix+id, func() { removed = w.expire(id) || removed }); !goesOn {
@@ -77,15 +81,34 @@ func (h *Home) prunable(after string) iter.Seq2[string, func()] {
 		}
 		files, _ := os.ReadDir(h.Sessions.Dir)
 		for _, file := range files {
-			if key := "sessions/" + file.Name(); key > after && !yield(key, func() {
-				if info, err := file.Info(); err == nil && h.Now.Sub(info.ModTime()) > keepSessions {
-					_ = os.Remove(filepath.Join(h.Sessions.Dir, file.Name()))
-				}
-			}) {
+			if key := "sessions/" + file.Name(); key > after && !yield(key, func() { h.Sessions.Expire(file.Name(), h.Now.Add(-keepSessions), h.needs) }) {
 				return
 			}
 		}
 	}
+}
+
+// recordCrashed records the sessions that died in a project to which nobody has returned, before their agent deletes their logs.
+func (w *Workspace) recordCrashed() {
+	crashed := func(state session.State) bool {
+		return state.Behind() && w.Now.Sub(state.Since()) > day && w.hasStopped(state)
+	}
+	if w.Config.Capture && w.CheckOn() == nil && slices.ContainsFunc(w.readBoard().Sessions, func(id string) bool { return crashed(w.sessionHere(id)) }) {
+		_ = w.withBoard(func(b *board) error { return w.catchUp(b, crashed) }) // the next round tries again
+	}
+}
+
+// needs reports whether an old session's state still has a use: a start has yet to
+// finish with it, or it alone says that its log must not be read.
+func (h *Home) needs(state session.State) bool {
+	if state.Place().Unrecorded && exists(state.Place().Log) {
+		return true
+	}
+	if !state.Behind() && len(state.Unanswered()) == 0 {
+		return false
+	}
+	w, ok := h.Project(state.Place().Repo)
+	return ok && w.Root != nowhere && slices.Contains(w.readBoard().Sessions, state.ID())
 }
 
 // conversationIDs lists, in order, all that may be a conversation.

@@ -22,9 +22,7 @@ func (w *Workspace) Recap(state session.State, within Deadlines) (string, error)
 	self := handover.AutomaticID(state.ID())
 	if m, ok := w.threads().Member(self); ok && w.Config.Capture {
 		if r, loadErr := w.records().Load(state.ID()); loadErr == nil {
-			if m.Wrote != "" {
-				r = withoutHandovers(r)
-			}
+			r = withoutHandovers(m, r)
 			options := w.briefOptions(m, r)
 			options.Changed, options.ChangedUnknown = w.changedSince(m, within.Git)
 			own, _ = brief.Clean(brief.AfterCompaction(r, options, brief.RecapFactsBudget))
@@ -34,7 +32,7 @@ func (w *Workspace) Recap(state session.State, within Deadlines) (string, error)
 	const maxHandovers = 2
 	var handovers []brief.Brief
 	wrote, _ := state.Entry()
-	for _, given := range slices.Backward(append(slices.Clone(state.Given()), session.Given{ID: wrote})) {
+	for _, given := range slices.Backward(append(slices.Clone(state.Given()), session.Given{ID: w.standing(wrote)})) {
 		if len(handovers) == maxHandovers || given.ID == "" || given.ID == self || slices.ContainsFunc(handovers, func(b brief.Brief) bool { return b.ID == given.ID }) {
 			continue
 		}

@@ -3,7 +3,6 @@ package workspace
 import (
 	"slices"
 
-	"takeover/internal/handover"
 	"takeover/internal/thread"
 )
 
@@ -78,24 +77,14 @@ func (w *Workspace) reconcile(b *board, here *file, all bool) {
 			b.update(work.ID, func(work *thread.Work) { work.Archived = true })
 		default:
 			dismissed = append(dismissed, work.ID)
-			w.unjoin(b, work)
+			if b.err == nil { // or it would come back with its conversation's brief, or in the notes
+				_ = w.threads().Remove(work.ID)
+			}
 		}
 	}
 	if b.close(func(work thread.Work) bool { return slices.Contains(dismissed, work.ID) }); b.err == nil {
 		for _, id := range dismissed {
 			_ = w.archive().Mark(id, true) // it only matters should the board be lost
 		}
-	}
-}
-
-// unjoin keeps an entry that the user removed from coming back with its conversation's brief or in the notes.
-func (w *Workspace) unjoin(b *board, work thread.Work) {
-	if b.err != nil {
-		return
-	}
-	_ = w.threads().Remove(work.ID)
-	if m, ok := w.threads().Member(handover.AutomaticID(work.Session)); ok && m.Wrote == work.ID {
-		m.Wrote = ""
-		_ = w.threads().Put(m)
 	}
 }

@@ -40,7 +40,7 @@ func (w *Workspace) HasRecorded(sessionID string) bool {
 
 // readLog reads what is new in a session's log. The header has no prompts if there is nothing to keep.
 func (w *Workspace) readLog(state session.State, within time.Duration) (conversation.Header, error) {
-	if !w.Config.Capture || state.Place().Unattended {
+	if !w.Config.Capture || state.Place().Unattended || state.Place().Unrecorded {
 		return conversation.Header{}, nil
 	}
 	logs, log := agentOf(state).Logs, state.Place().Log

@@ -93,6 +93,14 @@ func (c *composer) candidates() []thread.Candidate {
 		}
 		add(work, entry.Plain)
 	}
+	// What was written just before /clear is due even if its branch has gone, and its work with it.
+	if wrote, _ := c.others.previous.Entry(); wrote != "" && c.arrival.Source == session.Clear {
+		if _, open := c.board.find(wrote); !open {
+			if m, ok := c.threads().Member(wrote); ok && m.Outcome == "" {
+				add(workOf(m), false)
+			}
+		}
+	}
 	for _, written := range []bool{true, false} {
 		for _, work := range c.board.Work {
 			if work.Written == written && (!c.board.isQuiet(work) || work.Session == c.others.previous.ID()) {

@@ -25,6 +25,7 @@ import (
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
 	"takeover/internal/repo"
+	"takeover/internal/session"
 	"takeover/internal/thread"
 )
 
@@ -62,6 +63,14 @@ func (w *Workspace) register() error {
 		w.Identity = identity
 	}
 	return err
+}
+
+// sessionHere returns the state of a session of this repository, and the zero State for any other.
+func (w *Workspace) sessionHere(id string) session.State {
+	if state, _ := w.Sessions.Load(id); state.Place().Repo == w.Identity.ID {
+		return state
+	}
+	return session.State{}
 }
 
 // Name is the project's, for people.

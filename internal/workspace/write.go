@@ -72,7 +72,7 @@ func (w *Workspace) keep(b *board, draft handover.Entry) (Written, error) {
 		return Written{}, errTooLong
 	}
 	passedOn := IsPassedOn(draft)
-	state, _ := w.Sessions.Load(draft.SessionID)
+	state := w.sessionHere(draft.SessionID)
 	if !passedOn {
 		draft.Created, draft.Branch, draft.Commit = w.Now, w.Head().Branch, w.Head().Commit
 		draft.Folder, draft.Agent = w.Folder, cmp.Or(draft.Agent, state.Place().Agent)
@@ -107,7 +107,7 @@ func (w *Workspace) keep(b *board, draft handover.Entry) (Written, error) {
 	if m.Session != byHand {
 		err = errors.Join(err, w.supersede(b, m, state))
 	}
-	return written, errors.Join(err, b.save(), w.Sessions.Note(m.Session, session.Event{Kind: session.Wrote, At: w.Now, IDs: []string{m.ID}}))
+	return written, errors.Join(err, b.save(), w.Sessions.Note(state.ID(), session.Event{Kind: session.Wrote, At: w.Now, IDs: []string{m.ID}}))
 }
 
 // supersede has a new entry stand for all that its session had taken up or written before.
