@@ -72,8 +72,8 @@ func BenchmarkWith1000Conversations(b *testing.B) {
 	}
 	run("SyncUnchanged", func(x *Index) error { return x.Sync(sources, never, nil) })
 	run("Search", func(x *Index) error { _, err := Search(Query{Text: wordy(-1, 8)}, x); return err })
-	run("Related", func(x *Index) error { _, err := x.Related(wordy(-2, 15), 3); return err })
-	run("RelatedToPastedText", func(x *Index) error { _, err := x.Related(wordy(-3, 5000), 3); return err })
+	run("Related", func(x *Index) error { _, err := x.Related(wordy(-2, 15), 3, chooseFirst); return err })
+	run("RelatedToPastedText", func(x *Index) error { _, err := x.Related(wordy(-3, 5000), 3, chooseFirst); return err })
 	replies := 100
 	run("PutOneMoreReply", func(x *Index) error {
 		replies++

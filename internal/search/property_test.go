@@ -60,7 +60,7 @@ func TestAnUpdatedIndexAnswersAsAFreshOne(t *testing.T) {
 		answers := func(x *Index) []any {
 			const query = "run user 日本 1.2"
 			hits, err := Search(Query{Text: query}, x)
-			relations, failure := x.Related(query, 1)
+			relations, failure := x.Related(query, 1, chooseFirst)
 			return []any{hits, err, relations, failure}
 		}
 		if got, want := answers(x), answers(inMemory(t, talk("a", events...))); !reflect.DeepEqual(got, want) {
@@ -90,7 +90,7 @@ func FuzzAnyTextCanBeIndexedAndSearchedFor(f *testing.F) {
 				h.Excerpt()
 			}
 		}
-		_, err := x.Related(query, 2)
+		_, err := x.Related(query, 2, chooseFirst)
 		check(t, err)
 		if found(t, Query{Text: "otter"}, x) == "" {
 			t.Error("the index was lost")

@@ -26,18 +26,19 @@ const (
 // Relation is a document that a prompt is about.
 type Relation struct {
 	Document Document
-	Hits     []Hit              // its best passages
+	Hits     []Hit              // its best passages, if it was chosen
 	Score    float64            // grows with the rarity of the words and with how much the document dwells on them
 	Rarity   map[string]float64 // by the stem of each of its words that the prompt has: the logarithm of one in how many documents have it
 	Share    float64            // from 0 to 1: how much of the prompt's weight it dwells on, words found nowhere included
 }
 
 // Related returns the documents that a prompt is most about, best first. It lists any that shares a
-// distinctive word: whether that is enough is for the caller to judge.
-func (x *Index) Related(prompt string, limit int) (relations []Relation, err error) {
+// distinctive word: whether that is enough is for the caller to judge. Passages cost most, so
+// they are found only for the relation whose index choose returns, if that is not negative.
+func (x *Index) Related(prompt string, limit int, choose func([]Relation) int) (relations []Relation, err error) {
 	deadline := time.Now().Add(relatedWait)
 	err = reading([]*Index{x}, time.Time{}, deadline, func(views []*view) error {
-		relations, err = related(topicOf(prompt), views, limit)
+		relations, err = related(topicOf(prompt), views, limit, choose)
 		return err
 	})
 	return relations, unlessLate(err, deadline)
@@ -71,7 +72,7 @@ type tally struct {
 	terms          []*term
 }
 
-func related(q *question, views []*view, limit int) ([]Relation, error) {
+func related(q *question, views []*view, limit int, choose func([]Relation) int) ([]Relation, error) {
 	tallies, err := weighTopics(q, views)
 	if err != nil {
 		return nil, err
@@ -82,17 +83,20 @@ func related(q *question, views []*view, limit int) ([]Relation, error) {
 	var relations []Relation
 	for _, t := range tallies[:min(len(tallies), max(limit, 0))] {
 		slices.SortStableFunc(t.terms, func(a, b *term) int { return cmp.Compare(b.weight, a.weight) })
-		hits, err := t.bestHits(q, views)
+		document, err := views[t.view].document(t.document)
 		if err != nil {
 			return nil, err
 		}
-		r := Relation{Document: views[t.view].documents[t.document], Hits: hits, Score: t.score, Share: min(1, t.weight/q.weight), Rarity: map[string]float64{}}
+		r := Relation{Document: document, Score: t.score, Share: min(1, t.weight/q.weight), Rarity: map[string]float64{}}
 		for _, term := range t.terms {
 			r.Rarity[term.text] = term.weight
 		}
 		relations = append(relations, r)
 	}
-	return relations, nil
+	if i := choose(relations); i >= 0 && i < len(relations) {
+		relations[i].Hits, err = tallies[i].bestHits(q, views)
+	}
+	return relations, err
 }
 
 // weighTopics weighs each term by how few documents hold it, and tallies those documents.

@@ -170,7 +170,7 @@ func TestIndexesRankAsOne(t *testing.T) {
 
 func TestRelatedDiscountsAPassingMentionInALongConversation(t *testing.T) {
 	long := append(slices.Repeat([]event{replied("filler")}, 200), replied("stripe"), replied("webhook"))
-	relations, err := indexOf(t, talk("short", asked("stripe webhook")), talk("long", long...)).Related("stripe webhook", 2)
+	relations, err := indexOf(t, talk("short", asked("stripe webhook")), talk("long", long...)).Related("stripe webhook", 2, chooseFirst)
 	if err != nil || len(relations) != 2 || relations[0].Share != 1 || relations[1].Document.ID != "long" || relations[1].Share > 0.2 {
 		t.Errorf("got %+v, %v", relations, err)
 	}
@@ -187,7 +187,7 @@ func TestRelatedKnowsWhatIsDistinctiveAmongTwoDocuments(t *testing.T) {
 		talk("pay", asked("Please fix the Stripe webhook signature check"), replied("The webhook body was parsed before its signature was verified.")),
 		talk("css", asked("Please fix the tests and add dark mode"), replied("I added a palette.")))
 	relate := func(prompt string) []Relation {
-		relations, err := x.Related(prompt, 3)
+		relations, err := x.Related(prompt, 3, chooseFirst)
 		check(t, err)
 		return relations
 	}
@@ -205,3 +205,5 @@ func TestRelatedKnowsWhatIsDistinctiveAmongTwoDocuments(t *testing.T) {
 		t.Errorf("pasted text: %+v", r)
 	}
 }
+
+func chooseFirst([]Relation) int { return 0 }

@@ -33,25 +33,36 @@ func (w *Workspace) related(b *board, state session.State, ask thread.Ask) relat
 		return relation{}
 	}
 	defer func() { _ = index.Close() }()
-	found, _ := index.Related(ask.Query(), candidates) // when in doubt, nothing
+	var m thread.Member
+	chosen := -1
+	found, _ := index.Related(ask.Query(), candidates, func(found []search.Relation) int {
+		m, chosen = w.clearest(b, state, ask, found)
+		return chosen
+	})
+	if chosen < 0 || chosen >= len(found) { // when in doubt, nothing
+		return relation{}
+	}
+	if m.Thread() == "" && b.err == nil {
+		m, _ = w.fileImported(b, m.Session, false)
+	}
+	return relation{m, found[chosen].Hits, w.Now}
+}
+
+// clearest returns the member that a prompt is clearly about and its index in found, or -1.
+func (w *Workspace) clearest(b *board, state session.State, ask thread.Ask, found []search.Relation) (thread.Member, int) {
 	var matches []thread.Match
-	hits := map[string][]search.Hit{}
-	for _, r := range found {
+	var places []int
+	for i, r := range found {
 		m, isMember := w.threads().Member(r.Document.ID)
 		if !isMember && r.Document.Kind == search.Conversation && w.needsFiling(r.Document.Session) {
 			m = thread.Member{ID: r.Document.ID, Session: r.Document.Session, Title: r.Document.Title, Branch: r.Document.Branch, Ended: r.Document.Created}
 		}
 		if _, open := b.find(m.ID); m.ID != "" && m.Session != state.ID() && !m.Foreign {
-			matches, hits[m.ID] = append(matches, thread.Match{Member: m, Open: open, Score: r.Score, Share: r.Share, Rarity: r.Rarity}), r.Hits
+			matches, places = append(matches, thread.Match{Member: m, Open: open, Score: r.Score, Share: r.Share, Rarity: r.Rarity}), append(places, i)
 		}
 	}
-	i := thread.Clearest(ask, matches, w.Now)
-	if i < 0 {
-		return relation{}
+	if i := thread.Clearest(ask, matches, w.Now); i >= 0 {
+		return matches[i].Member, places[i]
 	}
-	m := matches[i].Member
-	if m.Thread() == "" && b.err == nil {
-		m, _ = w.fileImported(b, m.Session, false)
-	}
-	return relation{m, hits[m.ID], w.Now}
+	return thread.Member{}, -1
 }
