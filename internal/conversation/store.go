@@ -88,7 +88,7 @@ func (f files) readHead(whole bool) (*head, error) {
 	if f.forgotten() { // even if a kill kept its files from being removed
 		return nil, ErrForgotten
 	}
-	file, err := os.Open(string(f) + headSuffix)
+	file, err := safefile.Open(string(f) + headSuffix)
 	if err != nil {
 		return nil, err
 	}

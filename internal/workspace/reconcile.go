@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"slices"
+	"sync"
 
 	"takeover/internal/thread"
 )
@@ -12,9 +13,13 @@ func (w *Workspace) closeDeleted(b *board, all bool) error {
 	if !w.InGit() || b.err != nil {
 		return nil
 	}
+	names := sync.OnceValue(func() []string { return append(w.FormerNames(w.Head().Branch), w.Head().Branch) })
+	staysAway := func(work thread.Work) bool { // a conversation of another branch, to which a start has already pointed
+		return !work.Written && b.wasPointed(work.ID, thread.PointOtherBranch) && !slices.Contains(names(), work.Branch)
+	}
 	var deleted []string
 	for _, work := range slices.Clone(b.Work) {
-		if work.Branch == "" || work.Branch == w.Head().Branch && !work.Unborn && w.IsShared(work.Branch) || !all && b.isQuiet(work) {
+		if work.Branch == "" || work.Branch == w.Head().Branch && !work.Unborn && w.IsShared(work.Branch) || !all && (b.isQuiet(work) || staysAway(work)) {
 			continue
 		}
 		switch name, gone := w.fateOf(work); {
