@@ -70,7 +70,7 @@ func withBody(item workspace.Item) entryJSON {
 func (a *app) completeEntryID(_ *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
 	home, _ := workspace.OpenHome(os.Getenv, a.now())
-	if w, err := home.Open("."); err == nil {
+	if w, err := home.Open("."); err == nil && w.CheckOn() == nil {
 		listing, _ := w.Entries(false)
 		for _, row := range listing.Rows {
 			ids = append(ids, cobra.CompletionWithDesc(row.ID, row.Title))

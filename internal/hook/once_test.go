@@ -140,3 +140,50 @@ func TestCaptureKeepsALogWithItsProjectAfterAMove(t *testing.T) {
 	w.must(err)
 	w.expect(in.Root, "moved")
 }
+
+func TestCorrectedHandoverIsNotCalledUpByALaterPrompt(t *testing.T) {
+	w := newWorld(t)
+	c := w.working("Migrate the users table", "users.sql")
+	c.turn("/handover", heading+wrongPlan)
+	c.turn("No, keep it. Fix the handover", heading+rightPlan)
+	c.end("other")
+	w.converse("continue", "users.sql", "Done.")
+	w.expect(w.converse("back to the users table migration: drop the old users table?", "", "No."), "!Drop the old")
+	if found := w.search("Drop the old"); strings.Count(found, "Drop the old") != 1 {
+		t.Errorf("only its entry should have it:\n%s", found)
+	}
+}
+
+func TestMarkingUnreadFindsTheFileThatHasTheEntry(t *testing.T) {
+	w := newWorld(t)
+	main, second, moved := w.dir, filepath.Join(t.TempDir(), "second"), filepath.Join(t.TempDir(), "moved")
+	w.git("worktree", "add", "-qb", "two", second)
+	w.dir = second
+	w.handOver("Fix the rounding", "coupon.go", couponHandover)
+	written, err := w.workspace().Editable("")
+	w.must(err)
+	markUnreadFrom := func(dir string) {
+		w.expect(w.converse("continue", "", "Done."), "half-even")
+		holder := w.dir
+		w.dir = dir
+		item, err := w.workspace().Find(written.ID)
+		w.must(err)
+		w.must(w.workspace().Mark(item, false))
+		w.dir = holder
+		w.expectUnread(1)
+	}
+	markUnreadFrom(main)
+	w.dir = main
+	w.git("worktree", "move", second, moved)
+	w.dir = moved
+	markUnreadFrom(moved)
+}
+
+func TestWorkIsNeverDatedInTheFuture(t *testing.T) {
+	w := newWorld(t)
+	w.later = -10 * 365 * 24 * time.Hour // so every log is ahead of the clock
+	w.working(request, "upload.go").end("other")
+	if open := w.workspace().OpenThreads(); len(open) != 1 || open[0].Created.After(time.Now().Add(w.later)) {
+		t.Errorf("open is %+v", open)
+	}
+}

@@ -35,15 +35,16 @@ type Identity struct {
 	Root  string   `json:"root"`  // the main worktree, as last seen
 	Roots []string `json:"roots"` // every worktree and former path seen
 	Dir   string   `json:"-"`     // holds this repository's state
+
+	Arrived time.Time `json:"arrived"` // at Root
 }
 
 // record is the content of repo.json.
 type record struct {
 	Version int `json:"version"`
 	Identity
-	Arrived time.Time `json:"arrived"`           // at Root
-	Common  string    `json:"common,omitempty"`  // git's common folder; "" outside git
-	Adopted bool      `json:"adopted,omitempty"` // known only as a path that had gone
+	Common  string `json:"common,omitempty"`  // git's common folder; "" outside git
+	Adopted bool   `json:"adopted,omitempty"` // known only as a path that had gone
 	// Origin, a hash of the address, and Commits, the earliest known, tell a fresh clone from a stranger.
 	Origin  string   `json:"origin,omitempty"`
 	Commits []string `json:"commits,omitempty"`

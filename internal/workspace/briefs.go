@@ -131,20 +131,25 @@ func (w *Workspace) join(b *board, item Item) (Item, []string) {
 // f is this worktree's file, if the caller has it.
 func (w *Workspace) writtenItem(b *board, f *file, id string) (Item, error) {
 	work, _ := b.find(id)
-	tree, live := w.worktree(work.Root)
-	if live && !work.Archived && (f == nil || tree.Root != w.Root) {
-		f, _ = readFile(tree)
-	}
-	if f != nil {
-		if entry, ok := f.Find(id); ok {
-			return w.fileItem(b, f, entry), nil
+	copied, err := w.archive().Get(id)
+	for _, root := range slices.Compact([]string{cmp.Or(work.Root, w.Root), w.Root, cmp.Or(copied.Root, w.Root)}) {
+		holder := f
+		if f == nil || root != w.Root {
+			tree, live := w.worktree(root)
+			if holder = nil; live && !work.Archived {
+				holder, _ = readFile(tree)
+			}
+		}
+		if holder != nil {
+			if entry, ok := holder.Find(id); ok {
+				return w.fileItem(b, holder, entry), nil
+			}
 		}
 	}
-	entry, err := w.archive().Get(id)
 	if err != nil {
 		return Item{}, err
 	}
-	return w.entryItem(b, entry, KindArchived), nil
+	return w.entryItem(b, copied, KindArchived), nil
 }
 
 // memberItem returns the entry or conversation with that whole ID.
@@ -160,25 +165,4 @@ func (w *Workspace) memberItem(b *board, f *file, running others, id string) (It
 		}
 	}
 	return item, err
-}
-
-// notes returns those of a thread, unless they are turned off.
-func (w *Workspace) notes(threadID string) thread.Notes {
-	if !w.Config.Notes || !w.Config.Capture || threadID == "" {
-		return thread.Notes{}
-	}
-	members := w.threads().Members(threadID)
-	if f, err := readFile(w.Repo); err == nil && slices.ContainsFunc(members, func(m thread.Member) bool { return m.Written }) {
-		for entry := range f.All() { // an edit by hand reaches the member only with the next write
-			if i := slices.IndexFunc(members, func(m thread.Member) bool { return m.ID == entry.ID }); i >= 0 && !w.archive().Has(entry) {
-				entry, _ = brief.CleanEntry(entry)
-				members[i] = describeEntry(members[i], entry)
-			}
-		}
-	}
-	notes := thread.NotesOf(members)
-	for i, item := range notes.Items { // the rules may be newer than the item
-		notes.Items[i].Text, _ = brief.Clean(item.Text)
-	}
-	return notes
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"takeover/internal/brief"
 	"takeover/internal/conversation"
@@ -19,6 +20,9 @@ func (w *Workspace) memberOf(r *conversation.Record, state session.State) thread
 	m := thread.Member{
 		ID: conversation.ShortID(r.ID), Session: r.ID, Agent: r.Agent, Root: place.Root, Folder: place.Folder, Branch: place.Branch, Commit: place.Commit,
 		Began: state.Began(), Ended: r.Ended, Turn: r.Ended, Outcome: handover.Talked, Review: state.Review(), Revision: r.Revision,
+	}
+	if m.Ended.Sub(w.Now) > time.Minute { // work dated by a wrong clock could never be overtaken
+		m.Ended = w.Now
 	}
 	m.Follows, _ = state.TookUp()
 	if state.ID() == "" {
@@ -151,8 +155,13 @@ func withoutHandovers(m thread.Member, r *conversation.Record) *conversation.Rec
 	if m.Wrote == "" {
 		return r
 	}
+	return &conversation.Record{Header: r.Header, Events: slices.DeleteFunc(slices.Clone(r.Events), handoverFinder())}
+}
+
+// handoverFinder returns a function that, given a record's events in order, says which are handovers.
+func handoverFinder() func(conversation.Event) bool {
 	asked := false
-	return &conversation.Record{Header: r.Header, Events: slices.DeleteFunc(slices.Clone(r.Events), func(e conversation.Event) bool {
+	return func(e conversation.Event) bool {
 		if e.Kind == conversation.Prompt {
 			asked = e.Name == string(session.HandoverCommand)
 		}
@@ -161,5 +170,5 @@ func withoutHandovers(m thread.Member, r *conversation.Record) *conversation.Rec
 		}
 		_, isHandover := handover.FromReply(e.Text, asked || strings.Contains(e.Text, "## "+handover.SectionPriorities))
 		return isHandover
-	})}
+	}
 }

@@ -156,6 +156,7 @@ func (w *Workspace) ForgetRef(ref string) (erased bool, err error) {
 	}
 	return false, w.withBoard(func(*board) error {
 		m, _ := w.threads().Member(item.ID)
+		m = w.withPresentItems(m)[0]
 		var found bool
 		if m.Items, found = thread.Drop(m.Items, item.ID+":"+place, w.Now); !found {
 			return fmt.Errorf("%s is no item of any notes; `takeover show --thread` gives their references, and `takeover edit %s` changes a handover", ref, item.ID)

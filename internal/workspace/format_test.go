@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"takeover/internal/agent/claude/claudetest"
+	"takeover/internal/conversation"
 	"takeover/internal/repo"
 	"takeover/internal/session"
 	"takeover/internal/testhome"
@@ -181,6 +183,34 @@ func TestOffFileThatCannotBeReadMeansOff(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, offName), []byte(content), 0o600))
 		if open(t, root).CheckOn() == nil {
 			t.Errorf("takeover is on with %s", content)
+		}
+	}
+}
+
+func TestNotesDrawOnTheLogsOfVersion1(t *testing.T) {
+	root, _ := version1(t)
+	w, log := open(t, root), filepath.Join(t.TempDir(), "stopped.jsonl")
+	must(t, os.WriteFile(log, []byte((&claudetest.Log{}).User("Add an export. Never touch the vendor folder.").String()), 0o600))
+	place := w.sessionHere("stopped").Place()
+	place.Log = log
+	must(t, w.Sessions.Note("stopped", session.Event{Kind: session.Unlisted, Place: &place}))
+	page, err := w.Thread("0d49aadb")
+	must(t, err)
+	expect(t, page.Notes, "Never touch the vendor folder")
+}
+
+func TestErasedLogsAreNotReadByTheNextRepositoryAtThatPath(t *testing.T) {
+	root, _ := version2(t)
+	w := open(t, root)
+	must(t, w.register())
+	must(t, w.TurnOff(true))
+	must(t, os.RemoveAll(filepath.Join(root, ".git")))
+	must(t, exec.Command("git", "init", "-q", root).Run())
+	next := open(t, root)
+	must(t, next.register())
+	for since, want := range map[time.Duration]bool{-time.Hour: false, time.Hour: true} {
+		if got := next.owns(conversation.Header{ID: "log", Folder: next.Root, Started: time.Now().Add(since)}); got != want {
+			t.Errorf("a log of %v from now is its own: %v", since, got)
 		}
 	}
 }

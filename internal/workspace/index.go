@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
@@ -82,7 +83,20 @@ func (w *Workspace) recordSource(header conversation.Header) search.Source {
 			Title: header.Title, Branch: header.Branch, Created: header.Ended,
 		},
 		Stamp:    header.Revision,
-		Passages: func() ([]search.Passage, error) { return search.FromEvents(w.records().Events(header.ID)) },
+		Passages: func() ([]search.Passage, error) { return search.FromEvents(w.searchable(header.ID)) },
+	}
+}
+
+// searchable yields a record's events, less the handovers that are searched as entries.
+func (w *Workspace) searchable(sessionID string) iter.Seq2[conversation.Event, error] {
+	m, _ := w.threads().Member(conversation.ShortID(sessionID))
+	return func(yield func(conversation.Event, error) bool) {
+		isHandover := handoverFinder()
+		for e, err := range w.records().Events(sessionID) {
+			if (m.Wrote == "" || !isHandover(e)) && !yield(e, err) {
+				return
+			}
+		}
 	}
 }
 

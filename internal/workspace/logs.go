@@ -70,7 +70,7 @@ func (w *Workspace) owns(header conversation.Header) bool {
 	// Another repository may have been at this path before.
 	return !slices.ContainsFunc(w.neighbours(), func(other *Workspace) bool {
 		return other.records().Knows(header.ID) || slices.ContainsFunc(other.offTimes(), func(off conversation.Period) bool {
-			return !header.Started.Before(off.From) && (off.To.IsZero() || header.Started.Before(off.To)) && header.Started.Before(w.Cloned())
+			return !header.Started.Before(off.From) && (off.To.IsZero() || header.Started.Before(off.To)) && header.Started.Before(w.Identity.Arrived)
 		})
 	})
 }

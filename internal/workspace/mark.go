@@ -57,7 +57,7 @@ func (w *Workspace) reopen(b *board, item Item) error {
 		work.Unborn, work.At = true, w.Now
 		if item.Automatic {
 			work.Outcome = handover.Unfinished
-		} else if work.Outcome = ""; item.Kind == KindArchived {
+		} else if work.Outcome, work.Root = "", item.Root; item.Kind == KindArchived {
 			work.Root = w.Root
 		}
 		b.put(work)
@@ -86,6 +86,9 @@ func (w *Workspace) markAll(b *board, held *file, ids []string, read bool) error
 		}
 		if !onBoard || work.Written && !work.Archived {
 			root := cmp.Or(work.Root, w.Root)
+			if _, live := w.worktree(root); !live { // if the folder was moved, the entry came along
+				root = w.Root
+			}
 			inFile[root] = append(inFile[root], id)
 		} else if work.Written && work.Outcome == "" { // its file may come back, as from a stash
 			b.setReadHere(id, read)

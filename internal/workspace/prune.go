@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"os"
@@ -130,7 +131,7 @@ func (w *Workspace) expire(id string) (removed bool) {
 		_ = w.withBoard(func(b *board) error { return w.redraw(b, m) }) // the next round tries again
 	}
 	logs, days := agentNamed(header.Agent).Logs, w.Config.KeepDays
-	age := w.Now.Sub(latest(m.Ended, header.Ended))
+	age := w.Now.Sub(cmp.Or(header.Ended, m.Ended))
 	if m.Written || age < time.Duration(min(days, 1))*day || exists(header.Log) {
 		return false
 	}

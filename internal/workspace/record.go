@@ -91,7 +91,7 @@ func (w *Workspace) record(b *board, state session.State, within Deadlines) (com
 	}
 
 	m := w.memberOf(r, state)
-	m.Turn, m.Ended, m.Wrote = turn, latest(r.Ended, turn), wrote
+	m.Turn, m.Ended, m.Wrote = turn, latest(m.Ended, turn), wrote
 	threadID := w.threadOf(state)
 	if m.Follows == "" && !m.Review {
 		m.Follows, threadID = w.workedOn(b, m, state, threadID)

@@ -42,7 +42,7 @@ func (w *Workspace) Write(draft handover.Entry) (Written, error) {
 		}
 		return written, errors.Join(err, b.save())
 	}
-	if keepErr = errors.Join(keepErr, b.save()); keepErr != nil {
+	if keepErr = cmp.Or(keepErr, b.save()); keepErr != nil {
 		written.Warning = errors.Join(written.Warning, fmt.Errorf("no copy was archived: %w", keepErr))
 	}
 	return written, nil
@@ -115,8 +115,11 @@ func (w *Workspace) supersede(b *board, m thread.Member, state session.State) er
 	err := w.closeWork(b, func(old thread.Work) bool {
 		return old.ID != m.ID && (old.Holder == m.Session || old.Written && old.Session == m.Session && (old.Archived || m.Outcome == ""))
 	})
-	// It may be a correction, so what the earlier one said leaves the notes.
 	wrote, _ := state.Entry()
+	if state.Answered() == session.FollowUp && m.Outcome == "" && wrote != "" { // a correction: no prompt must call up the other
+		return errors.Join(err, w.threads().Remove(wrote))
+	}
+	// It may still be one, so what the earlier one said leaves the notes.
 	if earlier, ok := w.threads().Member(wrote); ok && m.Outcome == "" {
 		earlier.Items = slices.DeleteFunc(earlier.Items, func(item thread.Item) bool { return !item.Dropped })
 		err = errors.Join(err, w.threads().Put(earlier))
