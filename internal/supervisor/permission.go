@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"takeover/internal/agent/claude"
+	"takeover/internal/session"
 	"takeover/internal/supervisor/control"
 )
 
@@ -88,7 +89,7 @@ func (s *Supervisor) watchDialog(ctx context.Context, c *child, request *permiss
 				request.withdraw(errMovedToTerminal)
 			}
 		case !box.visible:
-			shown = true
+			shown = shown || report.Phase != session.Working // or it is a frame half drawn
 		case shown, pressed && !box.draft && time.Since(request.opened) > dialogDelay:
 			request.withdraw(errAnsweredInTerminal)
 		}

@@ -50,10 +50,14 @@ func (s *Supervisor) submit(c *child, line string, sending func()) error {
 	}
 	// Enter answers a dialog, so it is pressed only on sight of the text.
 	var last promptBox
+	seen := time.Now()
 	shown := c.await(pasteWait, func() bool {
 		previous := last
-		last = c.box()
-		return !last.visible || last.draft && last == previous
+		if last = c.box(); last.visible {
+			seen = time.Now()
+		}
+		// A frame that is half drawn has no prompt box either.
+		return last.draft && last == previous || time.Since(seen) > enterWait
 	})
 	if _, report := s.observe(c); !shown || !last.visible || report.Hidden {
 		return errors.New("the text was not submitted, because the prompt box did not show it")
