@@ -2,18 +2,16 @@ package viewer
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	tables "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer/html"
-	source "github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	tables "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
+	source "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"takeover/internal/handover"
 )
@@ -21,20 +19,33 @@ import (
 // maxCells bounds a table, whose short rows are filled out to the width of its header.
 const maxCells = 100_000
 
-// markdown has no parser for HTML, which therefore stays text. So do definitions
+// markdownParser has no rule for HTML, which therefore stays text. So do definitions
 // of links, which could not reach the other pieces of a long text.
-var markdown = sync.OnceValue(func() goldmark.Markdown {
-	isHTML := func(p util.PrioritizedValue) bool {
-		return p.Value == parser.NewHTMLBlockParser() || p.Value == parser.NewRawHTMLParser()
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(inOrder(
+			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(),
+			parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+		)...),
+		parser.WithInlineParsers(inOrder(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewEmphasisParser())...),
+		parser.WithExtensions(extension.LinkifyParser, extension.TaskListItemParser, extension.TableParser),
+	)
+})
+
+// inOrder spaces priorities as the library's extensions expect.
+func inOrder[T any](parsers ...T) (ordered []util.PrioritizedValue[T]) {
+	for i, p := range parsers {
+		ordered = append(ordered, util.Prioritized(p, 100*(i+1)))
 	}
-	return goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), isHTML)...),
-			parser.WithInlineParsers(slices.DeleteFunc(parser.DefaultInlineParsers(), isHTML)...),
-		)),
-		goldmark.WithExtensions(extension.Linkify, extension.TaskList,
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))), // the policy allows no style attribute
-		goldmark.WithRendererOptions(html.WithHardWraps()), // in a chat, a new line is meant
+	return ordered
+}
+
+var markdownRenderer = sync.OnceValue(func() html.Renderer {
+	return html.New(
+		html.WithHardWraps(), // in a chat, a new line is meant
+		html.WithExtensions(extension.TaskListItemHTMLRenderer,
+			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))), // the policy allows no style attribute
 	)
 })
 
@@ -47,7 +58,7 @@ func render(text string) string {
 	if columns*strings.Count(text, "\n") > maxCells {
 		return "<pre>" + string(util.EscapeHTML(src)) + "</pre>"
 	}
-	root := markdown().Parser().Parse(source.NewReader(src))
+	root := markdownParser().Parse(src)
 	var nodes []ast.Node
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
@@ -58,39 +69,38 @@ func render(text string) string {
 	for _, node := range nodes {
 		switch node := node.(type) {
 		case *ast.Image:
-			link := ast.NewLink()
-			link.Destination = node.Destination
-			link.AppendChild(link, ast.NewString([]byte("image: ")))
+			link := ast.NewLink(node.Destination)
+			link.AppendChild(plainText("image: "))
 			for node.HasChildren() {
-				link.AppendChild(link, node.FirstChild())
+				link.AppendChild(node.FirstChild())
 			}
-			node.Parent().ReplaceChild(node.Parent(), node, link)
-			tameLink(link, link.Destination, slices.Concat([]byte(" ("), link.Destination, []byte(")")))
+			node.Parent().ReplaceChild(node, link)
+			tameLink(link, link.Destination.Value(src), " ("+link.Destination.Value(src)+")")
 		case *ast.Link:
-			tameLink(node, node.Destination, slices.Concat([]byte(" ("), node.Destination, []byte(")")))
+			tameLink(node, node.Destination.Value(src), " ("+node.Destination.Value(src)+")")
 		case *ast.AutoLink:
-			tameLink(node, node.URL(src), node.Label(src))
+			tameLink(node, node.Destination.Value(src), node.Label.Value(src))
 		case *ast.Text:
-			colour(node, handover.PriorityOf(string(node.Value(src))))
+			colour(node, handover.PriorityOf(node.Value.Value(src)))
 		}
 	}
 	var out bytes.Buffer
-	_ = markdown().Renderer().Render(&out, src, root) // a buffer takes everything
+	_ = markdownRenderer().Render(&out, src, root) // a buffer takes everything
 	return out.String()
 }
 
 // tameLink has a link to the web open in a new tab. Any other becomes its words, then asText.
-func tameLink(link ast.Node, destination, asText []byte) {
-	if scheme, _, ok := strings.Cut(strings.ToLower(string(destination)), "://"); ok && (scheme == "http" || scheme == "https") {
-		link.SetAttributeString("target", "_blank")
-		link.SetAttributeString("rel", "noopener noreferrer")
+func tameLink(link ast.Node, destination, asText string) {
+	if scheme, _, ok := strings.Cut(strings.ToLower(destination), "://"); ok && (scheme == "http" || scheme == "https") {
+		setAttribute(link, "target", "_blank")
+		setAttribute(link, "rel", "noopener noreferrer")
 		return
 	}
 	parent := link.Parent()
 	for link.HasChildren() {
-		parent.InsertBefore(parent, link, link.FirstChild())
+		parent.InsertBefore(link, link.FirstChild())
 	}
-	parent.ReplaceChild(parent, link, ast.NewString(asText))
+	parent.ReplaceChild(link, plainText(asText))
 }
 
 // colour gives the class of a priority to the paragraph, item, heading or row that holds its first mark.
@@ -106,17 +116,25 @@ func colour(mark ast.Node, priority handover.Priority) {
 	case handover.Reference:
 		class = "reference"
 	}
-	if class == "" || mark.Parent().Kind() == ast.KindCodeSpan {
+	if class == "" {
 		return
 	}
 	line := mark
-	for line.Type() == ast.TypeInline {
+	for _, inline := line.(ast.InlineNode); inline; _, inline = line.(ast.InlineNode) {
 		line = line.Parent()
 	}
-	if line.Kind() == ast.KindTextBlock || line.Kind() == tables.KindTableCell {
+	if line.Kind() == ast.KindParagraph && html.IsInTightBlock(line) || line.Kind() == tables.KindTableCell {
 		line = line.Parent()
 	}
-	if _, coloured := line.AttributeString("class"); !coloured || priority == handover.Critical {
-		line.SetAttributeString("class", class)
+	if _, coloured := line.Attribute("class"); !coloured || priority == handover.Critical {
+		setAttribute(line, "class", class)
 	}
+}
+
+func plainText(text string) ast.Node {
+	return ast.NewText(source.NewSingleLineValueFromString(text, source.IdentityDecoder))
+}
+
+func setAttribute(node ast.Node, name, value string) {
+	node.SetAttribute(name, source.NewMultiLineValueFromString(value, source.IdentityDecoder))
 }
