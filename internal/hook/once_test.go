@@ -187,3 +187,23 @@ func TestWorkIsNeverDatedInTheFuture(t *testing.T) {
 		t.Errorf("open is %+v", open)
 	}
 }
+
+func TestHandWrittenEntryStaysOpenUntilItIsTakenUp(t *testing.T) {
+	w := newWorld(t)
+	w.write(handover.FileName, "---\nread: false\n---\n"+couponHandover+"\n")
+	w.expect(w.converse("how do I list a tar file?", "", "With -t."), "half-even")
+	w.expect(w.converse("carry on with the coupon rounding", "coupon.go", "Done."), "half-even")
+	if open := w.workspace().OpenThreads(); len(open) > 0 {
+		t.Errorf("still open: %+v", open)
+	}
+}
+
+func TestFlagFlippedBackByHandDeliversAgain(t *testing.T) {
+	w := newWorld(t)
+	w.handOver("Fix the rounding", "coupon.go", couponHandover)
+	w.converse("how do I list a tar file?", "", "With -t.")
+	w.expect(w.converse("and a zip file?", "", "With -l."), "nobody has taken up")
+	w.write(handover.FileName, strings.Replace(w.file(), "read: true", "read: false", 1))
+	w.expect(w.terminal().start(), "half-even")
+	w.expectUnread(0)
+}

@@ -131,23 +131,29 @@ func (w *Workspace) join(b *board, item Item) (Item, []string) {
 // f is this worktree's file, if the caller has it.
 func (w *Workspace) writtenItem(b *board, f *file, id string) (Item, error) {
 	work, _ := b.find(id)
-	copied, err := w.archive().Get(id)
-	for _, root := range slices.Compact([]string{cmp.Or(work.Root, w.Root), w.Root, cmp.Or(copied.Root, w.Root)}) {
+	inFile := func(root string) (Item, bool) {
 		holder := f
-		if f == nil || root != w.Root {
-			tree, live := w.worktree(root)
-			if holder = nil; live && !work.Archived {
-				holder, _ = readFile(tree)
-			}
+		if tree, live := w.worktree(root); live && !work.Archived && (f == nil || tree.Root != w.Root) {
+			holder, _ = readFile(tree)
 		}
 		if holder != nil {
 			if entry, ok := holder.Find(id); ok {
-				return w.fileItem(b, holder, entry), nil
+				return w.fileItem(b, holder, entry), true
 			}
 		}
+		return Item{}, false
 	}
+	if item, ok := inFile(work.Root); ok {
+		return item, nil
+	}
+	copied, err := w.archive().Get(id)
 	if err != nil {
 		return Item{}, err
+	}
+	if work.Root == "" && copied.Root != w.Root {
+		if item, ok := inFile(copied.Root); ok {
+			return item, nil
+		}
 	}
 	return w.entryItem(b, copied, KindArchived), nil
 }

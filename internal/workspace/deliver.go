@@ -130,6 +130,9 @@ func (c *composer) prepare(item Item) (Delivered, []string) {
 
 // claim notes that the session has been given an entry, under those IDs.
 func (c *composer) claim(delivered Delivered, ids []string, room int) {
+	if c.file != nil && delivered.State == StateUnread && !delivered.Automatic && !delivered.Ours() {
+		c.out.fail(c.adoptHandWritten(c.board, c.file, delivered.Entry))
+	}
 	c.out.Briefs = append(c.out.Briefs, delivered)
 	c.receipt.Given = append(c.receipt.Given, session.Given{ID: delivered.ID, Room: room})
 	for _, id := range ids {

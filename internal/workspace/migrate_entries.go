@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"takeover/internal/agent/agents"
 	"takeover/internal/brief"
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
-	"takeover/internal/thread"
 )
 
 // adoptWritten puts on the board the unread entries of a worktree's file, and those of a file that has just gone.
@@ -41,31 +39,13 @@ func (w *Workspace) adoptWritten(b *board, ledger ledger1) error {
 	return errors.Join(errs...)
 }
 
-func member1(entry handover.Entry) thread.Member {
-	return describeEntry(thread.Member{
-		ID: entry.ID, Session: entry.SessionID, Agent: agents.All()[0].Name, Root: entry.Root, Branch: entry.Branch, Commit: entry.Commit,
-		Began: entry.Created, Ended: entry.Created, Outcome: entry.Outcome,
-	}, entry)
-}
-
-func (w *Workspace) adoptEntry(b *board, entry handover.Entry) error {
-	m := member1(entry)
-	m.Written = true
-	m, err := w.threads().File(m, w.featureBranches(m.Branch), "")
-	if work := workOf(m); !entry.Read {
-		work.Archived = entry.Outcome != ""
-		b.put(work)
-	}
-	return err
-}
-
 func (w *Workspace) adoptAutomatic(b *board, old handover.Archive, entry handover.Entry, ledger ledger1) error {
 	side := func(extension string) string {
 		data, _ := safefile.ReadLimited(strings.TrimSuffix(old.Path(entry.ID), ".md")+extension, handover.MaxFileBytes)
 		return string(data)
 	}
 	state, _ := w.Sessions.Load(entry.SessionID)
-	m, stored := member1(entry), storedBrief{Version: 1, Own: brief.Digest{First: entry.Body}}
+	m, stored := memberOfEntry(entry), storedBrief{Version: 1, Own: brief.Digest{First: entry.Body}}
 	m.Items, m.Turn = nil, latest(state.Turn().Began, state.Turn().Replied)
 	if m.Wrote, _ = state.Entry(); m.Wrote != "" {
 		stored.Of, stored.Supplement.First = m.Wrote, strings.TrimSpace(side(".after"))

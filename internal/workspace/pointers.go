@@ -10,9 +10,12 @@ import (
 	"takeover/internal/thread"
 )
 
-// isNews reports whether a pointer is worth giving. A person who asks gets it again.
+// isNews reports whether a pointer is worth giving. A person who asks is told what is unread, again.
 func (c *composer) isNews(d thread.Decision) bool {
-	return c.arrival.ByHand && d.Unread || !c.board.wasPointed(d.ID, d.Delivery)
+	if c.arrival.ByHand {
+		return d.Unread
+	}
+	return !c.board.wasPointed(d.ID, d.Delivery)
 }
 
 func (c *composer) point(decisions []thread.Decision) {

@@ -84,6 +84,9 @@ func (c *composer) candidates() []thread.Candidate {
 		}
 	}
 	for _, entry := range c.fileEntries() {
+		if !entry.Read && !slices.Contains(c.board.ReadHere, entry.ID) { // flipped by hand, after reconcile had ceased to watch it
+			c.board.update(entry.ID, func(work *thread.Work) { work.Root, work.Unread, work.Archived = c.Root, true, false })
+		}
 		work, ok := c.board.find(entry.ID)
 		if !ok {
 			work = thread.Work{ID: entry.ID, Written: true, Session: entry.SessionID, Root: c.Root, Folder: entry.Folder, Branch: entry.Branch, At: entry.Created, Unread: !entry.Read}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"takeover/internal/brief"
 	"takeover/internal/handover"
 	"takeover/internal/safefile"
 	"takeover/internal/session"
@@ -125,15 +124,6 @@ func (w *Workspace) supersede(b *board, m thread.Member, state session.State) er
 		err = errors.Join(err, w.threads().Put(earlier))
 	}
 	return err
-}
-
-// describeEntry fills in what a member says of its entry's text.
-func describeEntry(m thread.Member, entry handover.Entry) thread.Member {
-	m.Title, m.Next, m.Critical, m.Files = handover.Title(entry.Body), brief.NextStep(entry.Body), handover.CountCritical(entry.Body), entry.Files
-	if !m.Foreign {
-		m.Items = thread.KeepDropped(m.Items, thread.ItemsOfEntry(entry))
-	}
-	return m
 }
 
 // threadOf returns the thread that a session has taken up or begun, or "".
