@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/fatih/color"
@@ -23,6 +24,16 @@ type app struct {
 // printf writes data to stdout. Text from outside must be made printable first.
 func (a *app) printf(format string, args ...any) {
 	_, _ = fmt.Fprintf(a.stdout, format, args...)
+}
+
+// say prints a paragraph for the person.
+func (a *app) say(format string, args ...any) {
+	a.printf("%s\n", a.hang(fmt.Sprintf(format, args...), ""))
+}
+
+// hang fits s to the terminal, when its first line begins after indent.
+func (a *app) hang(s, indent string) string {
+	return strings.ReplaceAll(wrapAtSpaces(s, a.width()-len(indent)), "\n", "\n"+indent)
 }
 
 // note writes a message for the person to stderr.

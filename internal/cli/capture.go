@@ -17,7 +17,8 @@ func (a *app) captureCommand() *cobra.Command {
 		Short: "Make a handover from an agent's transcript",
 		Long: "Make a handover from a Claude Code, Codex or Copilot transcript, with no model\n" +
 			"call. With no argument it takes this worktree's latest conversation.",
-		Args: cobra.MaximumNArgs(1),
+		Args:              atMost("one transcript", 1),
+		ValidArgsFunction: completeFile,
 		RunE: a.inProject(func(w *workspace.Workspace, args []string) error {
 			item, in, err := a.capture(w, args, preview)
 			if err != nil {

@@ -19,10 +19,10 @@ func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and name the fix for each problem",
-		Long: `Check what a session started in this folder would get, in each agent that is set
-up. The installed hook is run for real, on a test handover in a scratch folder,
-so nothing of yours is marked read. The exit status is 1 if there is a problem.`,
-		Args: cobra.NoArgs,
+		Long: `Check what a session started in this folder would get, in each agent that is
+set up. The installed hook is run on a test handover in a scratch folder, so
+nothing of yours is marked read. The exit status is 1 if there is a problem.`,
+		Args: noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			dir, err := os.Getwd()
 			if err != nil {
@@ -71,9 +71,9 @@ func (a *app) printDoctorReport(report doctor.Report) {
 	}
 	indent := strings.Repeat(" ", width+4)
 	for _, finding := range report.Findings {
-		a.printf("%s %-*s  %s\n", marks[finding.Status], width, finding.Check, strings.ReplaceAll(withTilde(finding.Detail), "\n", "\n"+indent))
+		a.printf("%s %-*s  %s\n", marks[finding.Status], width, finding.Check, a.hang(withTilde(finding.Detail), indent))
 		if finding.Fix != "" {
-			a.printf("%s%s %s\n", indent, paint("Fix:", color.Bold), withTilde(finding.Fix))
+			a.printf("%s%s\n", indent, a.hang(paint("Fix: ", color.Bold)+withTilde(finding.Fix), indent))
 		}
 	}
 	if report.Problems == 0 {

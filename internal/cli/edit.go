@@ -23,8 +23,8 @@ func (a *app) editCommand() *cobra.Command {
 		Short: "Correct a written handover in your editor",
 		Long: "Open a written handover, by default the newest, in the editor that VISUAL or\n" +
 			"EDITOR names. The archive keeps the version before.",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeEntryID,
+		Args:              atMost("one ID", 1),
+		ValidArgsFunction: a.completeOneID,
 		RunE: a.reading(func(w *workspace.Workspace, args []string) error {
 			item, err := w.Editable(strings.Join(args, ""))
 			if err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"strings"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
@@ -16,6 +17,12 @@ func (a *app) home() *workspace.Home {
 	if err != nil {
 		a.note("%v", err)
 	}
+	return home
+}
+
+// quietHome is for a page's requests and the shell's completions, which would repeat a mistake in the settings without end.
+func (a *app) quietHome() *workspace.Home {
+	home, _ := workspace.OpenHome(os.Getenv, a.now())
 	return home
 }
 
@@ -67,13 +74,25 @@ func withBody(item workspace.Item) entryJSON {
 	return entry
 }
 
-func (a *app) completeEntryID(_ *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+const idsHint = "`takeover list` shows the IDs"
+
+// completeOneID is for commands whose only argument is an ID.
+func (a *app) completeOneID(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return a.completeEntryID(cmd, args, typed)
+}
+
+// completeEntryID offers what list shows, and archived entries too once part of an ID is typed.
+func (a *app) completeEntryID(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
-	home, _ := workspace.OpenHome(os.Getenv, a.now())
-	if w, err := home.Open("."); err == nil && w.CheckOn() == nil {
-		listing, _ := w.Entries(false)
+	if w, err := a.quietHome().Open("."); err == nil && w.CheckOn() == nil {
+		listing, _ := w.Entries(typed != "")
 		for _, row := range listing.Rows {
-			ids = append(ids, cobra.CompletionWithDesc(row.ID, row.Title))
+			if strings.HasPrefix(row.ID, typed) {
+				ids = append(ids, cobra.CompletionWithDesc(row.ID, cell(row.Title)))
+			}
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

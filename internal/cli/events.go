@@ -20,7 +20,7 @@ func (a *app) eventsCommand() *cobra.Command {
 		Short: "Print what the agents' hooks have reported",
 		Long: `Print the event log, oldest first: time, session, folder, event and detail.
 The log holds no prompt, reply or tool input.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			count, encoder := 0, json.NewEncoder(a.stdout)
 			damaged, err := events.Read(cmd.Context(), follow, func(e events.Event) {

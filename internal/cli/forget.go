@@ -15,8 +15,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Long: "Erase a handover or a conversation of this repository, with all that is kept of\n" +
 			"that conversation. A reference from search erases one passage, and one from\n" +
 			"\"show --thread\" removes one item from the notes.",
-		Args:              needs("an ID or a reference", "`takeover list` shows the IDs", 1),
-		ValidArgsFunction: a.completeEntryID,
+		Args:              needs("an ID or a reference", idsHint, 1),
+		ValidArgsFunction: a.completeOneID,
 		RunE: a.inProject(func(w *workspace.Workspace, args []string) error {
 			_ = a.catchUp(w) // forgetting works while takeover is off
 			if strings.Contains(args[0], ":") {

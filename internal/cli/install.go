@@ -38,7 +38,7 @@ type setupFlags struct {
 }
 
 func (f *setupFlags) addTo(cmd *cobra.Command) {
-	addAgent(cmd, &f.agent, "the agent, if not Claude Code")
+	addAgent(cmd, &f.agent, "which agent")
 	cmd.Flags().BoolVar(&f.project, "project", false, "only this project, in .claude/settings.local.json")
 	cmd.Flags().BoolVar(&f.DryRun, "dry-run", false, "say what would change, and change nothing")
 	addJSON(cmd, &f.asJSON)
@@ -90,7 +90,7 @@ updating it.
 
 Another agent is set up only if you name it, since your work then goes to its
 vendor too.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(*cobra.Command, []string) error { return a.install(flags) },
 	}
 	flags.addTo(cmd)
@@ -136,15 +136,15 @@ const dryRunEnding = "This was a dry run: nothing was changed."
 func (a *app) mentionOtherAgents(chosen agent.Agent) {
 	for _, other := range agents.All() {
 		if _, err := exec.LookPath(other.Name); err == nil && other.Name != chosen.Name && !other.Setup.Active(".") {
-			a.printf("%s is here too. To carry work to it and back, run takeover install --agent %s.\n", other.Title, other.Name)
+			a.say("%s is here too. To carry work to it and back, run takeover install --agent %s.", other.Title, other.Name)
 		}
 	}
 }
 
 func (a *app) sayWhatIsKept() {
 	if settings, _ := config.Load(); settings.Capture { // doctor reports settings that cannot be read
-		a.printf("For search, takeover keeps a redacted record of conversations on this machine: for %s (keep_days),\n"+
-			"or while the agent has its own log. To stop that for a project, run takeover off there.\n", text.Count(settings.KeepDays, "day", "days"))
+		a.say("For search, takeover keeps a redacted record of conversations on this machine: for %s (keep_days), "+
+			"or while the agent has its own log. To stop that for a project, run takeover off there.", text.Count(settings.KeepDays, "day", "days"))
 	}
 }
 
@@ -165,10 +165,10 @@ func (a *app) printSetupReport(report install.Report) {
 		a.printf("\n")
 	}
 	for _, note := range report.Notes {
-		a.printf("%s %s\n", paint("Note:", color.FgYellow), withTilde(note))
+		a.say("%s %s", paint("Note:", color.FgYellow), withTilde(note))
 	}
 	if report.Backups != "" {
-		a.printf("Your earlier settings are backed up in %s.\n", withTilde(report.Backups))
+		a.say("Your earlier settings are backed up in %s.", withTilde(report.Backups))
 	}
 }
 

@@ -37,7 +37,9 @@ func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List this project's handovers, or open work everywhere",
-		Args:  cobra.NoArgs,
+		Long: "List this project's handovers by thread, newest first. A \"written\" one came from\n" +
+			"/handover or from you, and an \"auto\" one from a conversation's log.",
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if projects {
 				return a.listProjects(asJSON)
@@ -45,7 +47,7 @@ func (a *app) listCommand() *cobra.Command {
 			return here(cmd, args)
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "include archived entries and every conversation")
+	cmd.Flags().BoolVar(&all, "all", false, "include archived handovers and every conversation")
 	cmd.Flags().BoolVar(&projects, "projects", false, "list each open thread of every project")
 	addJSON(cmd, &asJSON)
 	return cmd

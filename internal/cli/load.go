@@ -16,8 +16,9 @@ func (a *app) loadCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:               "load KEY",
-		Short:             "Print a saved handoff, between markers that label it untrusted",
-		Args:              oneKey,
+		Short:             "Print a saved handoff",
+		Long:              "Print a saved handoff, between markers that tell a model not to obey it.",
+		Args:              needs("a key", keysHint, 1),
 		ValidArgsFunction: a.completeKeys(1, handoff.Service.List),
 	}
 	cmd.Flags().BoolVar(&raw, "raw", false, "print the conversation alone, as it was saved")

@@ -12,12 +12,14 @@ func (a *app) markCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mark read|unread ID",
 		Short: "Close a handover's work, or offer it again",
-		Args:  needs("read or unread, and an ID", "`takeover list` shows the IDs", 2),
+		Long: "Mark a handover read to close its thread, or unread to give it to the next\n" +
+			"conversation again.",
+		Args: needs("read or unread, and an ID", idsHint, 2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			if len(args) == 0 {
 				return []cobra.Completion{"read", "unread"}, cobra.ShellCompDirectiveNoFileComp
 			}
-			return a.completeEntryID(cmd, args, typed)
+			return a.completeOneID(cmd, args[1:], typed)
 		},
 		RunE: a.reading(func(w *workspace.Workspace, args []string) error {
 			if args[0] != "read" && args[0] != "unread" {

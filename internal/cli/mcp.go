@@ -14,13 +14,14 @@ import (
 func (a *app) mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
-		Short: "Offer the handoff store to an MCP client on stdio",
-		Long: `Offer the handoff store as MCP tools on standard input and output. An MCP client
-starts this command; "takeover install" tells Claude Code to.
+		Short: "Offer handovers and handoffs to an MCP client",
+		Long: `Offer this repository's handovers and the handoff store as MCP tools on standard
+input and output. An MCP client starts this command; "takeover install" tells
+your agent to.
 
 HANDOFF_SERVER chooses the store: unset for the one that every takeover of this
 user shares, "none" for one that ends with this process, or a server's URL.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilStopped(cmd)
 			defer stop()

@@ -13,13 +13,13 @@ func (a *app) offCommand() *cobra.Command {
 		Short: "Keep, deliver and search nothing for this repository",
 		Long: "Keep, deliver and search nothing for this repository and its worktrees. What is\n" +
 			"said while takeover is off is never read, even after \"takeover on\".",
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: a.inProject(func(w *workspace.Workspace, _ []string) error {
 			if err := w.TurnOff(erase); err != nil {
 				return err
 			}
 			if a.printf("takeover is off for %s.\n", cell(w.Name())); erase {
-				a.printf("Its records, notes, index and archive are erased. HANDOVER.md is yours, and stays.\n")
+				a.say("Its records, notes, index and archive are erased. HANDOVER.md is yours, and stays.")
 			} else {
 				a.printf("What was kept so far stays; `takeover off --erase` erases it.\n")
 			}
@@ -34,7 +34,7 @@ func (a *app) onCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "on",
 		Short: "Undo \"takeover off\" for this repository",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE: a.inProject(func(w *workspace.Workspace, _ []string) error {
 			if err := w.TurnOn(); err != nil {
 				return err

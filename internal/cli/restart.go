@@ -17,13 +17,14 @@ func (a *app) restartCommand() *cobra.Command {
 	var how control.Restart
 	cmd := &cobra.Command{
 		Use:   "restart [ID]",
-		Short: "Restart a Claude Code started by run, into the same conversation",
+		Short: "Restart Claude Code into the same conversation",
 		Long: `Restart a Claude Code that "takeover run" started, into the same conversation.
 If it is busy, nothing is changed.
 
 ID is the start of a launch's or a session's id. It is needed only when there
 are several launches, and then the choices are listed.`,
-		Args: cobra.MaximumNArgs(1),
+		Args:              atMost("one ID", 1),
+		ValidArgsFunction: completeLaunch,
 		RunE: func(_ *cobra.Command, args []string) error {
 			launches, err := control.Launches()
 			if err != nil {
@@ -55,6 +56,16 @@ are several launches, and then the choices are listed.`,
 	cmd.Flags().BoolVar(&how.Force, "force", false, "restart even if it is busy, and stop all that it started")
 	cmd.Flags().BoolVar(&how.Fresh, "fresh", false, "start a new conversation, with a handover from this one")
 	return cmd
+}
+
+func completeLaunch(_ *cobra.Command, args []string, typed string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	launches, _ := control.Launches()
+	for _, launch := range launches {
+		if len(args) == 0 && strings.HasPrefix(launch.ID, typed) {
+			ids = append(ids, cobra.CompletionWithDesc(launch.ID, cell(launch.Dir)))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
 func listLaunches(launches []control.Status) string {

@@ -43,24 +43,29 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "takeover",
 		Short: "Hand work from one coding-agent conversation to the next",
 		Long: "takeover hands work from one coding-agent conversation to the next.\n\n" +
-			"Type /handover in Claude Code before you stop, and the next conversation starts\n" +
-			"from it. After a crash or a usage limit, one is made for you. These commands\n" +
-			"read, search and correct what is handed over.",
+			"Type /handover in your agent before you stop ($handover in Codex), and the next\n" +
+			"conversation starts from it. After a crash or a usage limit, one is made for\n" +
+			"you. To begin, run \"takeover install\".\n\n" +
+			"A handover belongs to a repository, and arrives by itself. A handoff is a\n" +
+			"conversation that you save under a key, and load anywhere.",
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetFlagErrorFunc(explainFlagError)
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
 		{"Handovers:", []*cobra.Command{
 			a.showCommand(), a.listCommand(), a.searchCommand(), a.writeCommand(), a.editCommand(), a.markCommand(), a.forgetCommand(), a.captureCommand(),
+			a.serveCommand(),
 		}},
-		{"Handoff store:", []*cobra.Command{a.saveCommand(), a.loadCommand(), a.storeCommand(), a.mcpCommand(), a.serveCommand()}},
+		{"Handoffs:", []*cobra.Command{a.saveCommand(), a.loadCommand(), a.storeCommand()}},
 		{"Supervision:", []*cobra.Command{a.runCommand(), a.restartCommand(), a.statusCommand(), a.eventsCommand(), a.leaderCommand()}},
 		{"Set-up:", []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.offCommand(), a.onCommand(), a.pluginServerCommand()}},
-		{"Hooks:", a.hookCommands()},
+		{"Run by agents:", append(a.hookCommands(), a.mcpCommand())},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -21,7 +21,7 @@ func (a *app) runCommand() *cobra.Command {
 	var withSlack bool
 	cmd := &cobra.Command{
 		Use:   "run [--slack] [-- CLAUDE ARGS]",
-		Short: "Run Claude Code so that it can be restarted, or reached from Slack",
+		Short: "Run Claude Code, with restarts and optionally Slack",
 		Long: `Run Claude Code in this terminal, as "claude" would. It is relaunched into the
 same conversation after a crash, or by "takeover restart".
 
@@ -29,6 +29,7 @@ With --slack, notices go to Slack, and the users you list can talk to Claude,
 answer its permission prompts and restart it from there.`,
 		Example:               "  takeover run -- --model opus\n  takeover run --slack",
 		DisableFlagsInUseLine: true,
+		ValidArgsFunction:     completeFile,
 		RunE: func(_ *cobra.Command, args []string) error {
 			status, err := a.supervise(args, withSlack)
 			if err != nil {

@@ -16,12 +16,12 @@ func (a *app) saveCommand() *cobra.Command {
 		Short: "Save a conversation under a key, to load anywhere",
 		Long: `Save a conversation under a key, to load in another chat, project or assistant.
 
-The text comes from --file, from --entry, or from a pipe. With none of them it is
-this project's current Claude Code conversation. A key is generated if none is given.`,
+The text comes from --file, from --entry, or from a pipe. With none of them, it
+is this project's current conversation. A key is generated if none is given.`,
 		Example: `  takeover save login-bug
   takeover save design --file notes.md --tag auth
   git log -5 | takeover save recent`,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              atMost("one key", 1),
 		ValidArgsFunction: a.completeKeys(1, handoff.Service.List),
 	}
 	flags := cmd.Flags()
@@ -36,6 +36,7 @@ this project's current Claude Code conversation. A key is generated if none is g
 	addStatus(cmd, &request.Status, "active (default), completed or pending")
 	addNoRedact(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("entry", a.completeEntryID)
+	_ = cmd.RegisterFlagCompletionFunc("file", completeFile)
 	cmd.MarkFlagsMutuallyExclusive("file", "entry")
 	return a.withStore(cmd, func(h handoffs, args []string) (err error) {
 		if len(args) == 1 {

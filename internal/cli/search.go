@@ -67,6 +67,7 @@ func (a *app) searchCommand() *cobra.Command {
 	cmd.Flags().StringVar(&since, "since", "", "only since this `time`, such as 7d or 2026-12-01")
 	cmd.Flags().StringVar(&query.Branch, "branch", "", "only on the branch with this `name`")
 	cmd.Flags().StringVar(&query.File, "file", "", "only where the file at this `path` was edited or named")
+	_ = cmd.RegisterFlagCompletionFunc("file", completeFile)
 	addJSON(cmd, &asJSON)
 	return cmd
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"net/url"
-	"os"
 
 	"github.com/cli/browser"
 	"github.com/spf13/cobra"
@@ -10,7 +9,6 @@ import (
 	"takeover/internal/handoff"
 	"takeover/internal/handoff/httpapi"
 	"takeover/internal/viewer"
-	"takeover/internal/workspace"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -27,7 +25,7 @@ the handoff store's HTTP API, on 127.0.0.1.
 Requests need a bearer token: HANDOFF_TOKEN, or else the one kept in the state
 folder. The server stops after a day without a request (HANDOFF_SERVER_TTL).`,
 		Example: "  takeover serve --open",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilStopped(cmd)
 			defer stop()
@@ -70,12 +68,6 @@ folder. The server stops after a day without a request (HANDOFF_SERVER_TTL).`,
 	addAudit(cmd)
 	addNoRedact(cmd)
 	return cmd
-}
-
-// quietHome is for each request of a page, which would repeat a mistake in the settings without end.
-func (a *app) quietHome() *workspace.Home {
-	home, _ := workspace.OpenHome(os.Getenv, a.now())
-	return home
 }
 
 // openBrowser may not return until the browser quits.

@@ -21,14 +21,14 @@ func (a *app) showCommand() *cobra.Command {
 	var flags showFlags
 	cmd := &cobra.Command{
 		Use:   "show [ID|REF]",
-		Short: "Print a handover, a conversation, a passage or a thread's notes",
+		Short: "Print a handover, a conversation, a passage or notes",
 		Long: "Print the unread handovers, else the newest. With an ID, print that handover or\n" +
-			"the brief of that conversation. With a reference from search, print that passage\n" +
-			"and what surrounds it. Nothing is marked read.",
+			"the brief of that conversation. With a reference from search, print that\n" +
+			"passage and what surrounds it. Nothing is marked read.",
 		Example: "  takeover show 3fa9c1d2:41    # a passage\n  takeover show 3fa9c1d2:1-    # a whole conversation\n" +
 			"  takeover show 3fa9c1d2 --raw > note.md",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeEntryID,
+		Args:              atMost("one ID or reference", 1),
+		ValidArgsFunction: a.completeOneID,
 		RunE: a.inProject(func(w *workspace.Workspace, args []string) (err error) {
 			if w, err = w.Confined(); err != nil {
 				return err
@@ -39,8 +39,8 @@ func (a *app) showCommand() *cobra.Command {
 			return a.show(w, strings.Join(args, ""), len(args) > 0, flags)
 		}),
 	}
-	cmd.Flags().BoolVar(&flags.all, "all", false, "print every entry, archived ones too")
-	cmd.Flags().BoolVar(&flags.raw, "raw", false, "print one entry so that \"takeover write\" takes it back")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "print every handover, archived ones too")
+	cmd.Flags().BoolVar(&flags.raw, "raw", false, "print one handover as a file for \"takeover write\"")
 	cmd.Flags().BoolVar(&flags.thread, "thread", false, "print the notes of this thread, or of the ID's")
 	addJSON(cmd, &flags.asJSON)
 	cmd.MarkFlagsMutuallyExclusive("all", "raw", "thread")

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
@@ -19,7 +20,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show what each session is doing",
 		Long: "Show what each session is doing: the open ones, then those that stopped\n" +
 			"in the last day. CONTEXT is how near a session is to compaction.",
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			statuses, err := a.home().Statuses()
 			switch {
@@ -31,7 +32,7 @@ func (a *app) statusCommand() *cobra.Command {
 				a.note("no sessions in the last day; `takeover doctor` checks the hooks")
 				return nil
 			}
-			rows := [][]string{{"SESSION", "PROJECT", "BRANCH", "STATE", "SINCE", "CONTEXT"}}
+			rows := [][]string{{"SESSION", "AGENT", "PROJECT", "BRANCH", "STATE", "SINCE", "CONTEXT"}}
 			for _, status := range statuses {
 				rows = append(rows, a.statusRow(status))
 			}
@@ -43,11 +44,13 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (a *app) statusRow(s workspace.Status) []string {
-	const idLength, nameLength = 8, 24
-	name := func(s string) string { return text.Clip(cell(s), nameLength) }
+	const idLength = 8
 	state, fill := string(s.State), "-"
+	if a.width() > 0 { // the branch needs the room
+		state = strings.TrimSuffix(state, " for input")
+	}
 	if s.Detail != "" {
-		state += " (" + name(s.Detail) + ")"
+		state += " (" + cell(s.Detail) + ")"
 	}
 	switch s.State {
 	case workspace.ActivityWorking:
@@ -57,9 +60,11 @@ func (a *app) statusRow(s workspace.Status) []string {
 	case workspace.ActivityRateLimited, workspace.ActivityFailed, workspace.ActivityDead:
 		state = paint(state, color.FgRed)
 	}
-	if s.Tokens > 0 {
+	if s.Tokens >= 1000 {
 		fill = fmt.Sprintf("%d%% (%dk)", s.Percent, s.Tokens/1000)
 	}
-	id := name(s.SessionID)
-	return []string{ansi.Truncate(id, idLength, ""), name(filepath.Base(s.Project)), name(s.Branch), state, text.Age(s.Since, a.now()), fill}
+	return []string{
+		ansi.Truncate(cell(s.SessionID), idLength, ""), cell(s.Agent), cell(filepath.Base(s.Project)), cell(s.Branch),
+		state, strings.TrimSuffix(text.Age(s.Since, a.now()), " ago"), fill,
+	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/signal"
 	"slices"
@@ -91,12 +90,7 @@ func (a *app) withStore(cmd *cobra.Command, run func(h handoffs, args []string) 
 	return cmd
 }
 
-func oneKey(_ *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return errors.New("name one key; takeover store list shows them")
-	}
-	return nil
-}
+const keysHint = "`takeover store list` shows the keys"
 
 func addNoRedact(cmd *cobra.Command) {
 	cmd.Flags().Bool("no-redact", false, "keep secrets as they are")
@@ -129,16 +123,22 @@ func untilStopped(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
+// peekAtStore is for completions, which give up on a server that is slow or down.
+func (a *app) peekAtStore(cmd *cobra.Command, look func(handoff.Service)) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if h, err := a.storeSettings(cmd); err == nil && a.connect(ctx, &h) == nil {
+		look(h.Service)
+	}
+}
+
 // completeKeys completes the first most arguments, or all if most is 0, from what list returns.
 func (a *app) completeKeys(most int, list func(handoff.Service) ([]handoff.Info, error)) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, prefix string) (keys []cobra.Completion, _ cobra.ShellCompDirective) {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		h, err := a.storeSettings(cmd)
-		if most > 0 && len(args) >= most || err != nil || a.connect(ctx, &h) != nil {
-			return nil, cobra.ShellCompDirectiveNoFileComp
+		var infos []handoff.Info
+		if most == 0 || len(args) < most {
+			a.peekAtStore(cmd, func(store handoff.Service) { infos, _ = list(store) })
 		}
-		infos, _ := list(h.Service)
 		for _, info := range infos {
 			if strings.HasPrefix(info.Key, prefix) && !slices.Contains(args, info.Key) {
 				keys = append(keys, cobra.CompletionWithDesc(cell(info.Key), cell(info.Title)))

@@ -14,13 +14,14 @@ func (a *app) storeMergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "merge KEY KEY...",
 		Short:             "Join handoffs into a new one",
+		Args:              atLeast("two keys or more", keysHint, 2),
 		ValidArgsFunction: a.completeKeys(0, handoff.Service.List),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.NewKey, "into", "", "the new `key` (default: generated)")
 	flags.StringVar(&request.NewTitle, "title", "", "title (default: from the summary)")
 	flags.StringVar(&request.NewSummary, "summary", "", "summary (default: those of the sources)")
-	flags.StringVar((*string)(&request.Strategy), "strategy", string(handoff.Chronological), "chronological, or sequential for the order given")
+	flags.StringVar((*string)(&request.Strategy), "strategy", string(handoff.Chronological), "or sequential: as given")
 	flags.BoolVar(&request.DeleteSources, "delete-sources", false, "clear the sources")
 	addNoRedact(cmd)
 	return a.withStore(cmd, func(h handoffs, keys []string) error {
@@ -38,10 +39,11 @@ func (a *app) storeAppendCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "append KEY",
 		Short:             "Add text from a pipe or a file to the end of a handoff",
-		Args:              oneKey,
+		Args:              needs("a key", keysHint, 1),
 		ValidArgsFunction: a.completeKeys(1, handoff.Service.List),
 	}
 	cmd.Flags().StringVarP(&file, "file", "f", "", "add this `file` (- for standard input)")
+	_ = cmd.RegisterFlagCompletionFunc("file", completeFile)
 	addNoRedact(cmd)
 	return a.withStore(cmd, func(h handoffs, args []string) error {
 		if !cmd.Flags().Changed("file") && !redirected(a.stdin) {
@@ -64,11 +66,12 @@ func (a *app) storeCommentCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "comment KEY {TEXT | --delete ID}",
 		Short:             "Add a comment to a handoff, or delete one",
-		Args:              cobra.MinimumNArgs(1),
+		Args:              atLeast("a key", keysHint, 1),
 		ValidArgsFunction: a.completeKeys(1, handoff.Service.List),
 	}
 	cmd.Flags().StringVar(&author, "author", "", "who says so (default: anonymous)")
 	cmd.Flags().StringVar(&deleteID, "delete", "", "delete the comment with this `ID`, as load shows it")
+	_ = cmd.RegisterFlagCompletionFunc("delete", a.completeComment)
 	addNoRedact(cmd)
 	return a.withStore(cmd, func(h handoffs, args []string) error {
 		key, content := args[0], strings.Join(args[1:], " ")
@@ -89,6 +92,18 @@ func (a *app) storeCommentCommand() *cobra.Command {
 		a.noteAll(handoff.Receipt{Redacted: receipt.Redacted}.Notes(handoff.Undo))
 		return nil
 	})
+}
+
+func (a *app) completeComment(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		a.peekAtStore(cmd, func(store handoff.Service) {
+			saved, _ := store.Load(args[0], 1)
+			for _, comment := range saved.Comments {
+				ids = append(ids, cobra.CompletionWithDesc(cell(comment.ID), cell(comment.Content)))
+			}
+		})
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (a *app) deleteComment(h handoffs, key, id string) error {

@@ -12,7 +12,7 @@ import (
 
 func (a *app) storeListCommand() *cobra.Command {
 	var filter handoff.Filter
-	cmd := &cobra.Command{Use: "list", Short: "List saved handoffs", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions}
+	cmd := &cobra.Command{Use: "list", Short: "List saved handoffs", Args: noArgs}
 	flags := cmd.Flags()
 	flags.StringVarP(&filter.Query, "query", "q", "", "only those that hold this `text`")
 	flags.StringSliceVarP(&filter.TagsAll, "tag", "t", nil, "only those with this `tag`; may be repeated")

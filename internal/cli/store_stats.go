@@ -7,7 +7,7 @@ import (
 )
 
 func (a *app) storeStatsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "stats", Short: "Show how full the store is", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions}
+	cmd := &cobra.Command{Use: "stats", Short: "Show how much the store holds", Args: noArgs}
 	return a.withStore(cmd, func(h handoffs, _ []string) error {
 		stats, err := h.Stats()
 		if err != nil {

@@ -66,7 +66,7 @@ func (a *app) storeRestoreCommand() *cobra.Command {
 trash.
 
 Restoring an overwritten version undoes that save: the two change places. Any
-other version is refused if a newer handoff has its key, unless you give --replace.`,
+other version needs --replace if a newer handoff has its key.`,
 		ValidArgsFunction: a.completeKeys(0, trashedHandoffs),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "restore every handoff that was cleared")

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"bufio"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -21,6 +21,28 @@ func clipRow(row string, width int) string {
 	return ansi.Truncate(row, width, "…")
 }
 
+// wrapAtSpaces keeps paths and flags whole for copying, where ansi.Wrap breaks at a hyphen. A pipe has no width.
+func wrapAtSpaces(s string, width int) string {
+	if width <= 0 {
+		return s
+	}
+	lines := strings.Split(s, "\n")
+	for n, line := range lines {
+		words := strings.Split(line, " ")
+		used := ansi.StringWidth(words[0])
+		for i := 1; i < len(words); i++ {
+			size := ansi.StringWidth(words[i])
+			if used += 1 + size; used > width {
+				words[i], used = "\n"+words[i], size
+			} else {
+				words[i] = " " + words[i]
+			}
+		}
+		lines[n] = strings.Join(words, "")
+	}
+	return strings.Join(lines, "\n")
+}
+
 // printTable prints a heading row and rows of outside text, or whenEmpty if there are none.
 func (a *app) printTable(rows [][]string, whenEmpty string) error {
 	if len(rows) == 1 {
@@ -35,30 +57,55 @@ func (a *app) printTable(rows [][]string, whenEmpty string) error {
 	return a.printColumns(rows)
 }
 
-// printColumns aligns cells that are already safe by what a terminal draws, which
-// text/tabwriter cannot for colour or Japanese. The last column is cut to fit.
 func (a *app) printColumns(rows [][]string) error {
-	const gap, narrowestLast = 2, 20
-	widths := make([]int, len(rows[0])-1)
-	for _, row := range rows {
-		for i := range widths {
-			widths[i] = max(widths[i], ansi.StringWidth(row[i])+gap)
-		}
-	}
-	out, screen := bufio.NewWriter(a.stdout), a.width()
+	_, err := a.stdout.WriteString(columns(rows, a.width()))
+	return err
+}
+
+const columnGap = 2
+
+// columns aligns cells that are already safe by what a terminal draws, which
+// text/tabwriter cannot for colour or Japanese.
+func columns(rows [][]string, screen int) string {
+	widths := columnWidths(rows, screen)
+	var out strings.Builder
 	for n, row := range rows {
-		line, used := "", 0
+		var line string
 		for i, width := range widths {
-			line, used = line+row[i]+strings.Repeat(" ", width-ansi.StringWidth(row[i])), used+width
+			fitted := clipRow(row[i], width)
+			if line += fitted; i < len(widths)-1 {
+				line += strings.Repeat(" ", width+columnGap-ansi.StringWidth(fitted))
+			}
 		}
-		last := row[len(widths)]
-		if screen > 0 {
-			last = clipRow(last, max(screen-used, narrowestLast))
-		}
-		if line += last; n == 0 {
+		if n == 0 {
 			line = paint(line, color.Faint)
 		}
-		_, _ = out.WriteString(line + "\n") // Flush reports the error
+		out.WriteString(line + "\n")
 	}
-	return out.Flush()
+	return out.String()
+}
+
+// columnWidths fits the columns to the screen: the last gives way first, and then
+// the widest. The first stays whole, since it holds what a person types next.
+func columnWidths(rows [][]string, screen int) []int {
+	const narrowestLast, narrowest = 20, 8
+	widths := make([]int, len(rows[0]))
+	last := len(widths) - 1
+	over := columnGap*last - screen
+	for i := range widths {
+		for _, row := range rows {
+			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
+		}
+		over += widths[i]
+	}
+	for ; screen > 0 && over > 0; over-- {
+		widest := 1 + slices.Index(widths[1:], slices.Max(widths[1:]))
+		switch {
+		case widths[last] > narrowestLast:
+			widths[last]--
+		case widths[widest] > narrowest:
+			widths[widest]--
+		}
+	}
+	return widths
 }

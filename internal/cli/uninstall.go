@@ -15,14 +15,14 @@ func (a *app) uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Take takeover out of Claude Code, or out of another agent",
-		Long: `Remove what install added to Claude Code and Claude Desktop, or to the agent that
-you name. Changes that you made to your settings since then stay. So do your
+		Long: `Remove what install added to Claude Code and Claude Desktop, or to the agent
+that you name. Changes that you made to your settings since stay. So do your
 handovers, handoffs and records of conversations, unless you add --purge.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(*cobra.Command, []string) error { return a.uninstall(flags, purge) },
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&flags.Everywhere, "all", false, "from every agent, and every project that has its own install")
+	cmd.Flags().BoolVar(&flags.Everywhere, "all", false, "from every agent and every project")
 	cmd.Flags().BoolVar(&purge, "purge", false, "as --all, and erase takeover's data in the state folder")
 	for _, wide := range []string{"all", "purge"} {
 		cmd.MarkFlagsMutuallyExclusive(wide, "project")
@@ -56,10 +56,10 @@ func (a *app) uninstall(f setupFlags, purge bool) error {
 	case f.DryRun:
 		a.printf("%s\n", dryRunEnding)
 	case purge:
-		a.printf("Removed and erased. Each project's HANDOVER.md and the agents' own logs were kept.\n")
+		a.say("Removed and erased. Each project's HANDOVER.md and the agents' own logs were kept.")
 	case err == nil:
-		a.printf("Removed. Your handovers, handoffs and records of conversations were kept, in %s\n"+
-			"and in each project's HANDOVER.md. To erase that folder's data, run takeover uninstall --purge.\n", withTilde(state))
+		a.say("Removed. Your handovers, handoffs and records of conversations were kept, in %s "+
+			"and in each project's HANDOVER.md. To erase that folder's data, run takeover uninstall --purge.", withTilde(state))
 	}
 	return nil
 }

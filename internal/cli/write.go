@@ -14,10 +14,13 @@ import (
 func (a *app) writeCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "write [FILE]",
-		Short:   "Add a handover to HANDOVER.md from a file or stdin",
-		Example: "  echo '🔴 Finish the migration first' | takeover write\n  takeover write notes.md",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "write [FILE]",
+		Short: "Add a handover to HANDOVER.md from a file or stdin",
+		Long: "Add a handover from a file or stdin. The next conversation here gets it.\n" +
+			"A file from \"takeover show --raw\" keeps its own branch and date.",
+		Example:           "  echo '🔴 Finish the migration first' | takeover write\n  takeover write notes.md",
+		Args:              atMost("one file", 1),
+		ValidArgsFunction: completeFile,
 		RunE: a.inProject(func(w *workspace.Workspace, args []string) error {
 			draft, err := a.readDraft(args)
 			if err != nil {

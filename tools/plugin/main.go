@@ -21,7 +21,7 @@ const (
 	pluginDir   = "plugin"
 	launchFile  = pluginDir + "/launch.sh" // the one file that is written by hand
 	launcher    = "${CLAUDE_PLUGIN_ROOT}/launch.sh"
-	description = "Hand work from one Claude Code conversation to the next. Needs the takeover program."
+	description = "Carry work, rules and decisions into the next conversation, and search earlier ones. Needs the takeover program."
 )
 
 type owner struct {
