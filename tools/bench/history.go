@@ -14,6 +14,7 @@ const (
 	conversationSize = 880 * kb
 	threadLength     = 5
 	standingRule     = "Never change the wire format without asking me."
+	commonFile       = "internal/export/rows.go"
 
 	buildRatio  = 90 // of wc -l
 	buildMemory = 150 * mb
@@ -68,7 +69,7 @@ func writeHistory(w *world, count int) (history []past) {
 		log := w.newTranscript(claudeCode, p.branch)
 		log.say(p.request() + " " + standingRule)
 		log.work(conversationSize / 4 * int64(1+i%7))
-		log.log.Todos("Rework the exporter", "completed")
+		log.log.Edit(commonFile).Todos("Rework the exporter", "completed")
 		log.say("Is the " + p.subject + " exporter ready?")
 		p.clientSession = &clientSession{w: w, agent: claudeCode, id: log.log.Session, transcript: log, pid: os.Getpid()}
 		history = append(history, p)

@@ -37,7 +37,7 @@ func measureReading(w *world, p past, written string, size scale) {
 	w.measure(t)
 	measureQuery(w, "search, rare words", p.request(), "search", p.subject)
 	measureQuery(w, "search --all", p.request(), "search", "--all", p.subject)
-	measureQuery(w, "search --file", "exporter", "search", "--file", "internal/cache/retry.go")
+	measureQuery(w, "search --file", "exporter", "search", "--file", commonFile)
 	measureCommand(w, "show a conversation", p.subject, "show", p.entryID())
 	measureCommand(w, "show a passage", p.subject, "show", p.entryID()+":1")
 	measureCommand(w, "show --thread", "wire format", "show", "--thread", p.entryID())
