@@ -15,8 +15,8 @@ import (
 // Decode turns a file into text: UTF-16 if its byte-order mark says so,
 // otherwise its own bytes. The mark is dropped.
 func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(xunicode.BOMOverride(transform.Nop), data)
-	return string(decoded), err
+	decoded, _, err := transform.String(xunicode.BOMOverride(transform.Nop), string(data))
+	return decoded, err
 }
 
 // Units counts UTF-16 code units, the measure of Claude Code's limits.
