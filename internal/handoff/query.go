@@ -3,11 +3,12 @@ package handoff
 import (
 	"bytes"
 	"encoding/binary"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"takeover/internal/safefile"
 )
 
 // query looks for a substring, in any case, in one handoff after another. It
@@ -55,7 +56,7 @@ func (s *Store) restoreFilter(key string) {
 func (q *query) read(path string) []byte {
 	q.file.Reset()
 	_ = q.store.reading(func() error {
-		file, err := os.Open(path)
+		file, err := safefile.Open(path)
 		if err != nil {
 			return err
 		}
