@@ -74,8 +74,11 @@ func (s hookSettings) Add(settings, original jsonedit.Node) error {
 func (hookSettings) Remove(settings, original jsonedit.Node) {
 	install.RemoveHooks(settings, original, settings.Get("hooks").Keys()...)
 	added := func(rule jsonedit.Node) bool {
+		if !slices.Contains(allowRules(), rule.Text()) {
+			return false
+		}
 		usersOwn := allows(original, rule.Text()) && !install.HasHooks(original)
-		return slices.Contains(allowRules(), rule.Text()) && !usersOwn
+		return !usersOwn
 	}
 	if settings.Get("permissions", "allow").DeleteItems(added) {
 		settings.Prune(original, "permissions", "allow")
