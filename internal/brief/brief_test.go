@@ -10,7 +10,6 @@ import (
 	"pgregory.net/rapid"
 
 	"takeover/internal/handover"
-	_ "takeover/internal/testseed"
 	"takeover/internal/text"
 )
 

@@ -8,6 +8,22 @@ import (
 	"takeover/internal/handover"
 )
 
+// Render draws Markdown for the person, with priorities in colour.
+func Render(markdown string, style Style) string {
+	var out strings.Builder
+	for _, line := range handover.Lines(strings.TrimRight(markdown, "\n")) {
+		switch {
+		case !line.Code:
+			for _, row := range wrap(style.drawn(line), style.Width) {
+				out.WriteString(style.paint(row, colourOf(line)...) + "\n")
+			}
+		case !style.Colour || line.Opens == "" && !line.Closes:
+			out.WriteString(style.paint(line.Text, color.FgCyan) + "\n") // wrapping would break what people copy
+		}
+	}
+	return out.String()
+}
+
 // drawn returns a line with its marks of headings, bold and code turned into what they stand for.
 // Without colour the marks are all that shows them, so they stay.
 func (s Style) drawn(line handover.Line) string {

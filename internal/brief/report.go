@@ -40,18 +40,11 @@ func (b Brief) Report(now time.Time, style Style, state string) string {
 	}
 	write(strings.Repeat("═", width), color.FgCyan)
 
-	lines := handover.Lines(strings.TrimRight(joined(b.Body, titled(afterHeading, b.After), b.More), "\n"))
-	for _, line := range lines {
-		switch {
-		case !line.Code:
-			write(style.drawn(line), colourOf(line)...)
-		case !style.Colour || line.Opens == "" && !line.Closes:
-			out.WriteString(style.paint(line.Text, color.FgCyan) + "\n") // wrapping would break what people copy
-		}
-	}
+	body := joined(b.Body, titled(afterHeading, b.After), b.More)
+	out.WriteString(Render(body, style))
 
 	write(strings.Repeat("─", width), color.FgCyan)
-	tally := handover.TallyOf(lines)
+	tally := handover.TallyOf(handover.Lines(body))
 	if tally.Critical > 0 {
 		write(text.Count(tally.Critical, "critical item", "critical items"), color.Bold, color.FgRed)
 	}

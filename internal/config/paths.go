@@ -58,16 +58,3 @@ func File() (string, error) {
 	dir, err := os.UserConfigDir()
 	return filepath.Join(dir, "takeover", "config.yaml"), err
 }
-
-// ClaudeDir returns the path of elem inside Claude Code's own folder.
-func ClaudeDir(elem ...string) (string, error) {
-	dir := os.Getenv("CLAUDE_CONFIG_DIR")
-	if dir == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("no Claude Code folder: %w; set CLAUDE_CONFIG_DIR", err)
-		}
-		dir = filepath.Join(home, ".claude")
-	}
-	return filepath.Join(dir, filepath.Join(elem...)), nil
-}

@@ -15,7 +15,7 @@ import (
 	"takeover/internal/agent"
 	"takeover/internal/agent/agents"
 	"takeover/internal/config"
-	"takeover/internal/failures"
+	"takeover/internal/events"
 	"takeover/internal/install"
 	"takeover/internal/supervisor/slack"
 	"takeover/internal/text"
@@ -158,7 +158,7 @@ func (r *Report) checkHandovers(dir string) {
 // checkFailures gives notes, because what caused a failure may be long gone.
 func (r *Report) checkFailures(now time.Time) {
 	const check = "Hook failures"
-	recent, err := failures.Recent()
+	recent, err := events.RecentFailures()
 	if err != nil {
 		r.add(check, install.Note, "cannot read the log: "+err.Error(), "")
 		return

@@ -1,5 +1,8 @@
 // Package events keeps hooks.jsonl: one line for each hook call, holding chosen
 // fields and never a prompt, a reply or the environment.
+//
+// What goes wrong inside a hook is logged for doctor in failures/log.jsonl, and waits in
+// failures/unshown.jsonl until the person has seen it. Both are journals of one list.
 package events
 
 import (

@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"takeover/internal/safefile"
-	_ "takeover/internal/testseed"
 )
 
 func rewriteFile(t testing.TB, path string, change func([]byte) []byte) {

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-
-	_ "takeover/internal/testseed"
 )
 
 // awkwardText is made of the lines that could be mistaken for structure.

@@ -18,7 +18,6 @@ import (
 	"takeover/internal/agent"
 	"takeover/internal/config"
 	"takeover/internal/events"
-	"takeover/internal/failures"
 	"takeover/internal/session"
 	"takeover/internal/text"
 	"takeover/internal/workspace"
@@ -48,7 +47,7 @@ type run struct {
 	call      agent.Call
 	answer    agent.Answer
 	workspace *workspace.Workspace
-	failures  []failures.Failure
+	failures  []events.Failure
 	isOff     bool
 }
 
@@ -182,7 +181,7 @@ func (r *run) guard(step func() error) {
 func (r *run) fail(errs ...error) {
 	for _, err := range errs {
 		if err != nil {
-			r.failures = append(r.failures, failures.New(cmp.Or(r.call.Logged.Name, "hook"), err))
+			r.failures = append(r.failures, events.NewFailure(cmp.Or(r.call.Logged.Name, "hook"), err))
 		}
 	}
 }
@@ -205,9 +204,9 @@ func (r *run) say(context string) {
 func (r *run) refuse(reason string) { r.answer.Refusal = "takeover: " + text.Printable(reason) }
 
 // logFailures returns those that could not be logged.
-func (r *run) logFailures() (unlogged []failures.Failure) {
+func (r *run) logFailures() (unlogged []events.Failure) {
 	for _, failure := range r.failures {
-		if failures.Log(failure) != nil {
+		if events.LogFailure(failure) != nil {
 			unlogged = append(unlogged, failure)
 		}
 	}
@@ -221,7 +220,7 @@ func (r *run) report() {
 	if r.call.Unattended || kind != session.Started && kind != session.Prompted && kind != session.Replied && !r.Start {
 		return
 	}
-	show := failures.TakeUnshown()
+	show := events.TakeUnshownFailures()
 	// With no log there is no knowing what was shown, so once a session has to do.
 	if len(unlogged) > 0 && (kind == session.Started || r.Start) {
 		show = append(show, unlogged[0])

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"takeover/internal/failures"
+	"takeover/internal/events"
 	"takeover/internal/testhome"
 )
 
@@ -30,7 +30,7 @@ func TestBadInputConsumesNothingAndIsLogged(t *testing.T) {
 		w.expect(stdout.String(), "the hook input", "!the plan")
 	}
 	w.expectUnread(1)
-	if logged, err := failures.Recent(); err != nil || len(logged) != 4 {
+	if logged, err := events.RecentFailures(); err != nil || len(logged) != 4 {
 		t.Errorf("the log has %+v, %v", logged, err)
 	}
 }
@@ -47,7 +47,7 @@ func FuzzRun(f *testing.F) {
 		if out := stdout.String(); out != "" && out != summaryAdvice+"\n" && !json.Valid(stdout.Bytes()) {
 			t.Errorf("the answer is %q", out)
 		}
-		logged, _ := failures.Recent()
+		logged, _ := events.RecentFailures()
 		for _, failure := range logged {
 			if strings.HasPrefix(failure.Message, "internal error") {
 				t.Error(failure.Message)

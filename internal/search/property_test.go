@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
-
-	_ "takeover/internal/testseed"
 )
 
 func inMemory(t *rapid.T, sources ...Source) *Index {

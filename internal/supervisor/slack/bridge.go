@@ -15,7 +15,7 @@ import (
 	api "github.com/slack-go/slack"
 
 	"takeover/internal/config"
-	"takeover/internal/failures"
+	"takeover/internal/events"
 	"takeover/internal/session"
 	"takeover/internal/supervisor"
 	"takeover/internal/supervisor/control"
@@ -124,5 +124,5 @@ func (b *Bridge) Close(status int, err error) {
 
 // report keeps a fault that needs the person for doctor. An outage is not one.
 func (b *Bridge) report(err error) {
-	_ = failures.Log(failures.New("Slack", errors.New(conceal(b.settings, err.Error()))))
+	_ = events.LogFailure(events.NewFailure("Slack", errors.New(conceal(b.settings, err.Error()))))
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"takeover/internal/failures"
+	"takeover/internal/events"
 	"takeover/internal/supervisor/control"
 	"takeover/internal/supervisor/slack/slacktest"
 )
@@ -72,7 +72,7 @@ func TestPostsSurviveRateLimitsAndOutagesInOrder(t *testing.T) {
 	if calls := f.slack.Calls("chat.postMessage"); calls[3].Sub(calls[2]) < 3*time.Second {
 		t.Errorf("retried %v after Retry-After: 3", calls[3].Sub(calls[2]))
 	}
-	if shown := failures.TakeUnshown(); len(shown) != 1 || !strings.Contains(shown[0].Message, "channel_not_found") {
+	if shown := events.TakeUnshownFailures(); len(shown) != 1 || !strings.Contains(shown[0].Message, "channel_not_found") {
 		t.Errorf("the person is told of %+v, want the refusal and not the outage", shown)
 	}
 }

@@ -1,0 +1,5 @@
+package claude
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }

@@ -1,0 +1,5 @@
+package brief
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }

@@ -1,0 +1,5 @@
+package handoff
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }

@@ -1,0 +1,5 @@
+package handover
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }

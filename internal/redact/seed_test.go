@@ -1,0 +1,5 @@
+package redact
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }

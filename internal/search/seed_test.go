@@ -1,0 +1,5 @@
+package search
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }

@@ -1,0 +1,5 @@
+package slack
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }

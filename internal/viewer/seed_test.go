@@ -1,0 +1,5 @@
+package viewer
+
+import "takeover/internal/testhome"
+
+func init() { testhome.SeedProperties() }
