@@ -28,7 +28,7 @@ linters:
           files: ["**/internal/agent/**", "!$test"]
           deny: [*cli, *viewer, *doctor, *supervisor, *handoff, *hook, &workspace {pkg: takeover/internal/workspace, desc: it is in a higher layer}]
         search-install:
-          files: ["**/internal/search/**", "**/internal/install/**", "!$test"]
+          files: ["**/internal/search/**", "**/internal/install/**", "!**/installtest/**", "!$test"]
           deny: [*cli, *viewer, *doctor, *supervisor, *handoff, *hook, *workspace, &agent {pkg: takeover/internal/agent, desc: it is in a higher layer}]
         thread:
           files: ["**/internal/thread/**", "!$test"]

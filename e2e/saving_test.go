@@ -61,3 +61,17 @@ func TestUnattendedSessionsLeaveTheHandover(t *testing.T) {
 		})
 	}
 }
+
+// The left arrow moves even a conversation with no prompt to a job, whose start looks unattended.
+func TestLeftArrowBeforeTheFirstPromptKeepsTheHandover(t *testing.T) {
+	w := withTakeover(t)
+	writeEntry(w, sampleHandover)
+	term := w.Claude(append(jobSettings(w), "--permission-mode", "manual")...)
+	term.WaitFor(sampleCritical)
+	term.Type(leftArrow)
+	w.Eventually("the start hooks of the job and of the list", func() bool { return strings.Count(w.Takeover("events"), "SessionStart") == 3 })
+	term.WaitFor("moved to the background")
+	returnToJob(w, term)
+	term.Submit("continue")
+	w.Model.WaitFor(sampleDecision)
+}

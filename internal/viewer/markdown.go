@@ -29,7 +29,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
 		)...),
 		parser.WithInlineParsers(inOrder(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewEmphasisParser())...),
-		parser.WithExtensions(extension.LinkifyParser, extension.TaskListItemParser, extension.TableParser),
+		parser.WithExtensions(extension.NewLinkifyParser(), extension.NewTaskListItemParser(), extension.NewTableParser()),
 	)
 })
 
@@ -44,7 +44,7 @@ func inOrder[T any](parsers ...T) (ordered []util.PrioritizedValue[T]) {
 var markdownRenderer = sync.OnceValue(func() html.Renderer {
 	return html.New(
 		html.WithHardWraps(), // in a chat, a new line is meant
-		html.WithExtensions(extension.TaskListItemHTMLRenderer,
+		html.WithExtensions(extension.NewTaskListItemHTMLRenderer(),
 			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))), // the policy allows no style attribute
 	)
 })

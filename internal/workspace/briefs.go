@@ -100,7 +100,7 @@ func automaticItem(state State, m thread.Member, digest brief.Digest) Item {
 		ID: m.ID, SessionID: m.Session, Created: m.Ended, Read: state == StateRead, Branch: m.Branch, Commit: m.Commit,
 		Folder: m.Folder, Files: m.Files, Outcome: m.Outcome, Root: m.Root, Body: digest.First,
 	}, true)}
-	item.Brief.Agent = agentNamed(m.Agent).Title
+	item.Agent = agentNamed(m.Agent).Title
 	item.More, _ = brief.Clean(digest.Second)
 	item.Secrets = redact.Markers(item.Body + item.More) // nobody was there to tell when it was recorded
 	return item

@@ -90,7 +90,7 @@ func (w *Workspace) fileConversation(b *board, m thread.Member, r *conversation.
 			return false
 		}
 		carriedOn := work.ID == m.Follows || work.Holder == m.Session || work.Session == followed.Session && work.Session != byHand && !work.At.After(m.Began)
-		overtaken := changedAnything(r) && slices.Contains(m.Threads, work.Thread) && work.At.Before(m.Began) && !(work.Written && work.Unread)
+		overtaken := changedAnything(r) && slices.Contains(m.Threads, work.Thread) && work.At.Before(m.Began) && (!work.Written || !work.Unread)
 		return carriedOn || overtaken
 	})
 }

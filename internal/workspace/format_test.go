@@ -190,7 +190,7 @@ func TestOffFileThatCannotBeReadMeansOff(t *testing.T) {
 func TestNotesDrawOnTheLogsOfVersion1(t *testing.T) {
 	root, _ := version1(t)
 	w, log := open(t, root), filepath.Join(t.TempDir(), "stopped.jsonl")
-	must(t, os.WriteFile(log, []byte((&claudetest.Log{}).User("Add an export. Never touch the vendor folder.").String()), 0o600))
+	must(t, os.WriteFile(log, (&claudetest.Log{}).User("Add an export. Never touch the vendor folder.").Bytes(), 0o600))
 	place := w.sessionHere("stopped").Place()
 	place.Log = log
 	must(t, w.Sessions.Note("stopped", session.Event{Kind: session.Unlisted, Place: &place}))

@@ -127,7 +127,7 @@ func (w *Workspace) entryItem(b *board, entry handover.Entry, kind Kind) Item {
 	}
 	item := Item{Brief: brief.New(entry, false), Kind: kind, Thread: work.Thread}
 	if entry.Agent != "" {
-		item.Brief.Agent = agentNamed(entry.Agent).Title
+		item.Agent = agentNamed(entry.Agent).Title
 	}
 	if !onBoard {
 		m, _ := w.threads().Member(entry.ID)

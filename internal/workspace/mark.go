@@ -32,7 +32,7 @@ func (w *Workspace) Mark(item Item, read bool) error {
 			err = w.markAll(b, nil, []string{item.ID}, true)
 		}
 		err = errors.Join(err, w.closeWork(b, func(work thread.Work) bool {
-			earlier := work.Thread == marked.Thread && work.At.Before(marked.At) && !(work.Written && work.Unread)
+			earlier := work.Thread == marked.Thread && work.At.Before(marked.At) && (!work.Written || !work.Unread)
 			return work.ID == item.ID || work.ID == twin || earlier
 		}))
 	} else {

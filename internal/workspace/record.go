@@ -82,7 +82,7 @@ func (w *Workspace) record(b *board, state session.State, within Deadlines) (com
 	old, _ := w.threads().Member(conversation.ShortID(state.ID()))
 	turn, stopped := latest(state.Turn().Began, state.Turn().Replied), w.hasStopped(state)
 	wrote, covers := state.Entry()
-	if old.Revision == header.Revision && old.Turn.Equal(turn) && old.Wrote == wrote && !(stopped && state.Behind()) {
+	if old.Revision == header.Revision && old.Turn.Equal(turn) && old.Wrote == wrote && (!stopped || !state.Behind()) {
 		return !header.Partial, nil
 	}
 	r, err := w.records().Load(state.ID())

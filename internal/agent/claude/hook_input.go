@@ -148,7 +148,7 @@ func (in hookInput) isFromAnotherClient(env agent.Env) bool {
 // conversation to a process that has it, and the person comes back to that one.
 func (in hookInput) isUnattended(env agent.Env, client process.Process) bool {
 	launching := in.Event == sessionStart && cmp.Or(in.Source, session.Startup) == session.Startup
-	return strings.HasPrefix(env("CLAUDE_CODE_ENTRYPOINT"), "sdk-") || launching && env("CLAUDE_CODE_SESSION_ATTENDED") == "0" ||
+	return strings.HasPrefix(env("CLAUDE_CODE_ENTRYPOINT"), "sdk-") || launching && env("CLAUDE_CODE_SESSION_ATTENDED") == "0" && !isParkedJob(client.PID) ||
 		in.Event == sessionStart && printsOnce(process.Arguments(client.PID))
 }
 

@@ -32,19 +32,31 @@ func ReportOf(pid int) Report {
 	if job == "" {
 		return Report{Phase: reportedPhase(own)}
 	}
-	dir, _ := Dir("sessions")
-	files, _ := os.ReadDir(dir) // it has just been read from
-	for _, file := range files {
-		worker, err := strconv.Atoi(strings.TrimSuffix(file.Name(), ".json"))
-		if err != nil {
-			continue
-		}
-		// A process that was killed leaves its file behind.
-		if report := readReport(worker); report.Get("jobId").Str == job && process.Of(worker).Liveness() == process.Alive {
-			return Report{Phase: reportedPhase(report), Job: job, Worker: worker, Hidden: report.Get("unwatched").Bool()}
-		}
+	if worker, report := findReport("jobId", job); worker != 0 {
+		return Report{Phase: reportedPhase(report), Job: job, Worker: worker, Hidden: report.Get("unwatched").Bool()}
 	}
 	return Report{Job: job, Hidden: true}
+}
+
+// isParkedJob reports whether a process is a job to which a terminal has moved its own conversation.
+func isParkedJob(pid int) bool {
+	job := readReport(pid).Get("jobId").Str
+	terminal, _ := findReport("parkedJobId", job)
+	return job != "" && terminal != 0
+}
+
+// findReport returns the running client whose report has that value, or 0.
+func findReport(key, value string) (pid int, report gjson.Result) {
+	dir, _ := Dir("sessions")
+	files, _ := os.ReadDir(dir) // older clients make none
+	for _, file := range files {
+		pid, err := strconv.Atoi(strings.TrimSuffix(file.Name(), ".json"))
+		// A process that was killed leaves its file behind.
+		if report := readReport(pid); err == nil && report.Get(key).Str == value && process.Of(pid).Liveness() == process.Alive {
+			return pid, report
+		}
+	}
+	return 0, gjson.Result{}
 }
 
 func readReport(pid int) gjson.Result {
