@@ -67,7 +67,7 @@ func (w *world) newTranscript(agent client, branch string) *transcript {
 	t := &transcript{w, agent, agent.logPath(w, id), claudetest.Log{Session: id, Dir: w.project, Branch: branch, Clock: time.Now}}
 	w.writeFile(t.path, "")
 	if agent.opening != "" {
-		fmt.Fprintf(&t.log, agent.opening, t.now(), id, w.project)
+		_, _ = fmt.Fprintf(&t.log, agent.opening, t.now(), id, w.project)
 	}
 	return t
 }
@@ -104,7 +104,7 @@ func (t *transcript) addTurn(prompt, output, reply string) {
 		t.log.User(prompt).Reply(reply)
 		return
 	}
-	fmt.Fprintf(&t.log, t.agent.turn, t.now(), claudetest.Quote(prompt), claudetest.Quote(output), claudetest.Quote(reply))
+	_, _ = fmt.Fprintf(&t.log, t.agent.turn, t.now(), claudetest.Quote(prompt), claudetest.Quote(output), claudetest.Quote(reply))
 }
 
 // appendTo adds to the file what write writes, and then what it left in the log.
