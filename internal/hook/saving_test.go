@@ -23,6 +23,12 @@ func TestEveryWayOfGettingAHandoverSavesIt(t *testing.T) {
 			c.turn("/handover", heading+wrongPlan)
 			return c.turn("That looks like the wrong plan. Fix the handover", heading+rightPlan)
 		},
+		"corrected with a tool": func(c *client) Output {
+			c.turn("/handover", heading+wrongPlan)
+			c.prompt("No, keep it. Fix the handover")
+			c.write(handover.FileName, heading+rightPlan+"\n")
+			return c.reply("I rewrote HANDOVER.md.")
+		},
 		"corrected under a translated heading": func(c *client) Output {
 			c.turn("/handover", "# 引き継ぎ"+wrongPlan)
 			return c.turn("テーブルは残して", "# 引き継ぎ"+rightPlan)

@@ -31,7 +31,7 @@ func (w *Workspace) briefPath(id string) string { return w.path("briefs", id+".j
 func (w *Workspace) saveBrief(m thread.Member, r *conversation.Record, options brief.Options) error {
 	stored := storedBrief{Version: 1}
 	r = withoutHandovers(m, r)
-	if written, err := w.archive().Get(w.standing(m.Wrote)); err == nil {
+	if written, err := w.archive().Get(w.unlessRemoved(m.Wrote)); err == nil {
 		stored.Of, stored.Supplement = written.ID, brief.Supplement(r, written, options)
 	} else {
 		stored.Own = brief.Automatic(r, options)
@@ -39,8 +39,8 @@ func (w *Workspace) saveBrief(m thread.Member, r *conversation.Record, options b
 	return safefile.WriteJSON(w.briefPath(m.ID), stored, safefile.Unsynced)
 }
 
-// standing returns the ID of a handover that was written here, or "" if the user has removed it.
-func (w *Workspace) standing(id string) string {
+// unlessRemoved returns the ID of a handover that was written here, or "" if the user has removed it.
+func (w *Workspace) unlessRemoved(id string) string {
 	m, _ := w.threads().Member(id)
 	return m.ID
 }
@@ -52,7 +52,7 @@ func (w *Workspace) briefOptions(m thread.Member, r *conversation.Record) brief.
 	for id := m.Follows; id != "" && len(options.Earlier) < maxEarlier; {
 		earlier, ok := w.threads().Member(id)
 		foreign := earlier.Foreign || !ok && slices.Contains(w.readBoard().ReadHere, id) // git brought it
-		if written, err := w.archive().Get(cmp.Or(w.standing(earlier.Wrote), id)); err == nil && !foreign {
+		if written, err := w.archive().Get(cmp.Or(w.unlessRemoved(earlier.Wrote), id)); err == nil && !foreign {
 			options.EarlierWritten = written.Body
 		}
 		if !ok || earlier.Written {
@@ -110,7 +110,7 @@ func automaticItem(state State, m thread.Member, digest brief.Digest) Item {
 // It returns the IDs of both.
 func (w *Workspace) join(b *board, item Item) (Item, []string) {
 	m, ok := w.threads().Member(handover.AutomaticID(item.SessionID))
-	if !ok || w.standing(m.Wrote) == "" || !item.Automatic && m.Wrote != item.ID {
+	if !ok || w.unlessRemoved(m.Wrote) == "" || !item.Automatic && m.Wrote != item.ID {
 		return item, []string{item.ID}
 	}
 	if item.Automatic {

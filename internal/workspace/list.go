@@ -172,7 +172,7 @@ func (v view) newest(self string) []Item {
 		return inFile[:min(1, len(inFile))]
 	}
 	m := members[max(0, i)]
-	for _, id := range []string{cmp.Or(v.standing(m.Wrote), m.ID), m.ID} {
+	for _, id := range []string{cmp.Or(v.unlessRemoved(m.Wrote), m.ID), m.ID} {
 		if item, err := v.memberItem(v.board, v.file, v.running, id); err == nil {
 			return []Item{item}
 		}

@@ -59,7 +59,7 @@ func (w *Workspace) adoptAutomatic(b *board, old handover.Archive, entry handove
 		}
 		m.Wrote, stored.Of, stored.Supplement.First = answer.ID, answer.ID, strings.TrimSpace(strings.TrimPrefix(entry.Body, note.Body))
 	}
-	if written, err := w.archive().Get(m.Wrote); err == nil && w.standing(m.Wrote) == "" { // it is not in the file
+	if written, err := w.archive().Get(m.Wrote); err == nil && w.unlessRemoved(m.Wrote) == "" { // it is not in the file
 		written, _ = brief.CleanEntry(written)
 		if err := w.adoptEntry(b, written); err != nil {
 			return err

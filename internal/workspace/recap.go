@@ -32,7 +32,7 @@ func (w *Workspace) Recap(state session.State, within Deadlines) (string, error)
 	const maxHandovers = 2
 	var handovers []brief.Brief
 	wrote, _ := state.Entry()
-	for _, given := range slices.Backward(append(slices.Clone(state.Given()), session.Given{ID: w.standing(wrote)})) {
+	for _, given := range slices.Backward(append(slices.Clone(state.Given()), session.Given{ID: w.unlessRemoved(wrote)})) {
 		if len(handovers) == maxHandovers || given.ID == "" || given.ID == self || slices.ContainsFunc(handovers, func(b brief.Brief) bool { return b.ID == given.ID }) {
 			continue
 		}

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"takeover/internal/brief"
 	"takeover/internal/handover"
 	"takeover/internal/repo"
 	"takeover/internal/session"
 	"takeover/internal/text"
-	"takeover/internal/thread"
 )
 
 // NotSaved tells the person that /handover came to nothing.
@@ -35,7 +33,7 @@ func (w *Workspace) SaveReply(state session.State, reply string) (notice string,
 		return w.keepAnswer(draft)
 	case ok:
 		return w.saveHandover(draft)
-	case state.Answered() == session.ByCommand && !covered:
+	case state.Answered() == session.ByCommand && !covered, state.Answered() == session.FollowUp && !covered && w.wasWrittenOver(state):
 		return w.adoptFile(state)
 	}
 	return "", nil
@@ -121,51 +119,6 @@ func (w *Workspace) isQuotation(body string, state session.State) bool {
 		return err == nil && text.OneLine(entry.Body) == text.OneLine(body)
 	})
 }
-
-// adoptFile saves a handover that the model wrote into the file with a tool of its own.
-func (w *Workspace) adoptFile(state session.State) (notice string, err error) {
-	f, err := readFile(w.Repo)
-	if err != nil || f.Modified.Add(fileTimeStep).Before(state.Turn().Began) {
-		return NotSaved(state), nil
-	}
-	var found handover.Entry
-	for entry := range f.All() {
-		if m, ok := w.threads().Member(entry.ID); ok && m.Began.After(state.Turn().Began) { // it used handover_write
-			wrote := session.Event{Kind: session.Wrote, At: w.Now, IDs: []string{m.ID}}
-			return Written{Item: w.fileItem(w.readBoard(), f, entry)}.Saved(), w.Sessions.Note(state.ID(), wrote)
-		}
-		if entry.Body != "" && !w.archive().Has(entry) && (entry.Plain || entry.Created.IsZero() || !entry.Read) {
-			found = entry
-			break
-		}
-	}
-	if found.Body == "" {
-		return NotSaved(state), nil
-	}
-	var written Written
-	err = w.withBoard(func(b *board) (err error) {
-		// If it wrote over other entries, the user did not dismiss them.
-		for _, work := range b.Work {
-			if _, there := f.Find(work.ID); work.Written && work.Root == w.Root && !there {
-				b.update(work.ID, func(work *thread.Work) { work.Archived = true })
-			}
-		}
-		if written, err = w.keep(b, handover.Entry{SessionID: state.ID(), Extra: found.Extra, Body: found.Body}); err != nil {
-			return err
-		}
-		if err := w.removeFromFile(w.Repo, found.ID); err != nil {
-			return err
-		}
-		return w.addToFile(b, &written, true)
-	})
-	if err != nil {
-		return "", fmt.Errorf("the handover in %s is left as the model wrote it: %w", handover.FileName, err)
-	}
-	return written.Saved(), written.Warning
-}
-
-// fileTimeStep is how far a file's time can trail the clock.
-const fileTimeStep = 20 * time.Millisecond
 
 // recoverReply saves a handover that the model gave just before its session died.
 func (w *Workspace) recoverReply(b *board, state session.State, out *Delivery) {
