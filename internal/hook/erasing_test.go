@@ -147,3 +147,14 @@ func TestSessionWithCaptureOffIsRecordedByNoOther(t *testing.T) {
 	}
 	w.expectErased("zanzibar")
 }
+
+func TestSearchDoesNotWaitForTheDailyRoundToDropWhatHasExpired(t *testing.T) {
+	w := newWorld(t)
+	c := w.terminal()
+	c.start()
+	c.turn("Plan the timbuktu launch", "Done.")
+	c.end("other")
+	w.expect(w.search("timbuktu"), "Plan the")
+	w.must(os.Remove(c.transcript()))
+	w.expectErased("timbuktu") // its log is dated long ago
+}

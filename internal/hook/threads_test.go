@@ -50,6 +50,8 @@ func TestRulesAndReasonsLastForAFeature(t *testing.T) {
 	w.expect(c.send(Input{Event: sessionStart, Source: "compact"}).Specific.AdditionalContext, "vendor folder")
 	t.Setenv("TAKEOVER_NOTES", "off")
 	w.expect(w.converse("tidy the imports", "pdf.go", "Done."), "!vendor folder")
+	w.git("checkout", "-q", "main")
+	w.expect(w.converse("is the invoice export for the vendor folder done?", "", "Yes."), "!Never touch")
 }
 
 func TestBranchNameUsedAgainStartsANewThread(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -52,6 +53,9 @@ func (w *world) must(err error) {
 
 func (w *world) git(args ...string) {
 	w.Helper()
+	if args[0] == "worktree" && runtime.GOOS == "windows" {
+		w.Skip("the git that Windows builds are tested with cannot store Windows paths")
+	}
 	if out, err := exec.Command("git", append([]string{"-C", w.dir}, args...)...).CombinedOutput(); err != nil {
 		w.Fatalf("git %v: %s", args, out)
 	}

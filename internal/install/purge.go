@@ -16,7 +16,7 @@ import (
 // statePatterns match all that takeover has ever put in the state folder.
 func statePatterns() []string {
 	return []string{
-		"archive", "audit", "backups", "compactions.json", "failures", "hooks.jsonl", "hooks.jsonl.[0-9]", "launches", "pruned",
+		"archive", "audit", "backups", "compactions.json", "failures", "hooks.jsonl", "hooks.jsonl.[0-9]", "hooks.jsonl.lock", "launches", "pruned",
 		"pruning.json", "repos", "serve", "sessions", "slack", "store", "unreadable", "worktrees",
 	}
 }

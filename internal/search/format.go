@@ -120,7 +120,10 @@ func (o Style) block(ref Ref, about []string, said string, matches []Range) stri
 		}
 	}
 	body.WriteString(text.Printable(said[at:]))
-	out.WriteString(ansi.Wrap(heading, o.Width, "") + "\n")
+	if o.Width > 0 { // its end is the title, which can be spared
+		heading = ansi.Truncate(heading, o.Width, "…")
+	}
+	out.WriteString(heading + "\n")
 	for row := range strings.Lines(ansi.Wrap(strings.Trim(body.String(), "\n"), o.Width-2, "")) {
 		out.WriteString(strings.TrimRight("  "+row, " \n") + "\n")
 	}

@@ -36,21 +36,23 @@ func (w *Workspace) Forget(item Item) (done Forgotten, err error) {
 				}
 			}
 			done.Committed, _ = w.Tracks(handover.FileName)
-			errs = append(errs, w.archive().Remove(ids...))
 		}
 		if id := conversation.ShortID(item.SessionID); w.isConversation(item) {
 			ids, done.Conversation, done.Running = append(ids, id), id, w.look(b).isRunning(item.SessionID)
 			var answers []string
 			done.Staying, answers = w.writtenIn(item.SessionID)
 			ids = append(ids, answers...)
-			errs = append(errs, w.archive().Remove(answers...), w.records().Forget(item.SessionID))
 		}
 		b.close(func(work thread.Work) bool { return slices.Contains(ids, work.ID) })
 		w.disown(b, ids...)
 		for _, id := range ids {
 			errs = append(errs, w.threads().Remove(id), w.dropBrief(id))
 		}
-		return errors.Join(append(errs, w.redrawFollowers(b, ids), w.unindex(ids...))...)
+		// What the ID names goes last, so that after a kill the command can be given again.
+		if done.Conversation != "" {
+			errs = append(errs, w.records().Forget(item.SessionID))
+		}
+		return errors.Join(append(errs, w.archive().Remove(ids...), w.redrawFollowers(b, ids), w.unindex(ids...))...)
 	})
 	return done, err
 }

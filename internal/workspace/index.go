@@ -48,6 +48,10 @@ func (w *Workspace) sources() []search.Source {
 	headers := w.records().Headers()
 	slices.SortFunc(headers, func(a, b conversation.Header) int { return b.Ended.Compare(a.Ended) })
 	for _, header := range headers {
+		// What is due to go is not shown while it waits for the daily round.
+		if w.Now.Sub(header.Ended) > day && !exists(header.Log) && w.expire(conversation.ShortID(header.ID)) {
+			continue
+		}
 		add(w.recordSource(header))
 	}
 	// Of some conversations, only the brief is left.

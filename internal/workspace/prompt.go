@@ -185,7 +185,9 @@ func (c *composer) giveNotes(threadID, passages string) {
 		item, _ := c.memberItem(c.board, nil, c.others, given.ID)
 		known.WriteString(item.Body)
 	}
-	c.receipt.Thread = threadID
+	if c.receipt.Thread = threadID; !c.Config.Notes {
+		return
+	}
 	notes := c.notes(threadID).Without(known.String())
 	content := strings.TrimSpace(notes.Markdown() + separator + passages)
 	if content == "" {

@@ -138,7 +138,10 @@ func (w *Workspace) expire(id string) (removed bool) {
 	if chosen := logs.KeepDays(); chosen > 0 && chosen < shortRetention {
 		days = min(days, chosen)
 	}
-	if _, moved := logs.Locate(header.ID); moved || age < time.Duration(days)*day {
+	if age < time.Duration(days)*day {
+		return false
+	}
+	if _, moved := logs.Locate(header.ID); moved {
 		return false
 	}
 	_ = w.withBoard(func(b *board) error { // the next round tries again
