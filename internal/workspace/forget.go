@@ -42,6 +42,7 @@ func (w *Workspace) Forget(item Item) (done Forgotten, err error) {
 			var answers []string
 			done.Staying, answers = w.writtenIn(item.SessionID)
 			ids = append(ids, answers...)
+			done.Staying = slices.DeleteFunc(done.Staying, func(id string) bool { return id == item.ID })
 		}
 		b.close(func(work thread.Work) bool { return slices.Contains(ids, work.ID) })
 		w.disown(b, ids...)
