@@ -9,6 +9,7 @@ import (
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
 	"takeover/internal/prose"
+	"takeover/internal/text"
 )
 
 const (
@@ -40,7 +41,7 @@ func cutFolder(line string) (folder, rest string, found bool) {
 // noiseless drops redirections, and a last head or tail.
 func noiseless(line string) string {
 	line = strings.ReplaceAll(strings.ReplaceAll(line, " 2>&1", ""), " 2>/dev/null", "")
-	if pipe := strings.LastIndex(line, " | "); pipe >= 0 && hasAnyPrefix(line[pipe+3:], "head", "tail") && !strings.ContainsAny(line[pipe:], ";&\n\"'") {
+	if pipe := strings.LastIndex(line, " | "); pipe >= 0 && text.HasAnyPrefix(line[pipe+3:], "head", "tail") && !strings.ContainsAny(line[pipe:], ";&\n\"'") {
 		return line[:pipe]
 	}
 	return line

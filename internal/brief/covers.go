@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"takeover/internal/conversation"
+	"takeover/internal/text"
 )
 
 // suspects returns the steps that may have made a command fail: its checks or, if it has none, its last.
@@ -34,7 +35,7 @@ func covers(passed, failed conversation.Step) bool {
 		return passed.Verb == "git commit" && (action == "merge" || action == "cherry-pick") ||
 			passed.Verb == program+" test" && (action == "build" || action == "check" && program == "cargo") && len(scopeOf(passed).targets) == 0
 	}
-	if hasAnyPrefix(failed.Verb, "git ", "gh ") {
+	if text.HasAnyPrefix(failed.Verb, "git ", "gh ") {
 		return true // a retry seldom has the same message or flags
 	}
 	p, f := scopeOf(passed), scopeOf(failed)

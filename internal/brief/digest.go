@@ -25,7 +25,6 @@ const (
 // Options are what the record cannot tell.
 type Options struct {
 	Root           string   // paths are given relative to it
-	Agent          string   // its title, such as "Codex CLI"
 	Stopped        string   // why it stopped, if the hooks know better than the record
 	Changed        []string // uncommitted files by git status, relative to Root
 	ChangedUnknown bool     // git was too slow to say
@@ -147,7 +146,7 @@ func NextStep(body string) string {
 // itemText returns a line without its list mark, box, priority or emphasis.
 func itemText(line string) string {
 	line = strings.TrimLeft(line, "-*+ \t")
-	if rest := strings.TrimLeft(line, "0123456789"); hasAnyPrefix(rest, ". ", ") ") {
+	if rest := strings.TrimLeft(line, "0123456789"); text.HasAnyPrefix(rest, ". ", ") ") {
 		line = rest[2:]
 	}
 	return strings.TrimLeft(prose.WithoutEmphasis(strings.TrimPrefix(line, "[ ]")), " 🔴🟡🟢🔵⏳")

@@ -8,6 +8,7 @@ import (
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
 	"takeover/internal/prose"
+	"takeover/internal/text"
 )
 
 // maxFailures is how many are followed at once. The oldest go first.
@@ -102,7 +103,7 @@ func saysSettled(reply string) bool {
 // saysFailing reports whether some sentence of a reply has a check going wrong.
 func saysFailing(reply string) bool {
 	return slices.ContainsFunc(prose.Sentences(reply), func(s prose.Sentence) bool {
-		if !containsAny(strings.ToLower(s.Text), "test", "lint", "build", "check", "compil", "テスト", "ビルド", "测试", "编译") {
+		if !text.ContainsAny(strings.ToLower(s.Text), "test", "lint", "build", "check", "compil", "テスト", "ビルド", "测试", "编译") {
 			return false
 		}
 		cues := cuesOf(s.Text)

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"takeover/internal/prose"
+	"takeover/internal/text"
 )
 
 // foldBroken joins what was broken over lines: a command with backslashes, or a sentence wrapped to a width.
@@ -38,7 +39,7 @@ const narrowestWrap = 60
 func continues(above, s prose.Sentence) bool {
 	first, _ := utf8.DecodeRuneInString(s.Text)
 	return above.Kind == prose.Text && s.Kind == prose.Text && above.Line+1 == s.Line && s.Marker == "" &&
-		(unicode.IsLower(first) || first == '`' || first == '(') && !hasAnySuffix(above.Text, ".", ":", "?", "!", "*")
+		(unicode.IsLower(first) || first == '`' || first == '(') && !text.HasAnySuffix(above.Text, ".", ":", "?", "!", "*")
 }
 
 // foldLists joins a run of short items to the line that leads in to them, since apart they say little.

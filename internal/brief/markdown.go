@@ -6,6 +6,7 @@ import (
 	"github.com/fatih/color"
 
 	"takeover/internal/handover"
+	"takeover/internal/text"
 )
 
 // Render draws Markdown for the person, with priorities in colour.
@@ -59,7 +60,7 @@ func (s Style) drawn(line handover.Line) string {
 		case mark[0] == '`' && closed:
 			write(strings.TrimSpace(span), codeStyle...)
 			rest = after
-		case mark == "**" && (bold || closed && !hasAnyPrefix(span, " ", "/")):
+		case mark == "**" && (bold || closed && !text.HasAnyPrefix(span, " ", "/")):
 			bold = !bold
 		default:
 			write(mark)

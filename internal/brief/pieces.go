@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"takeover/internal/handover"
+	"takeover/internal/text"
 )
 
 // rank says how soon a line gets room. Lower is sooner.
@@ -90,7 +91,7 @@ func rankOf(line, heading handover.Line) rank {
 	item := strings.ToLower(strings.TrimLeft(line.Text, "-* \t"))
 	switch {
 	case line.Priority() == handover.Critical, line.Level == 1 && line.Section == "",
-		!line.Code && hasAnyPrefix(item, "goal:", "stopped:"):
+		!line.Code && text.HasAnyPrefix(item, "goal:", "stopped:"):
 		return rankVital
 	case line.Section == handover.SectionPriorities, line.Section == handover.SectionUnresolved, heading.Priority() == handover.Critical:
 		return rankNext
@@ -108,13 +109,13 @@ func rankOf(line, heading handover.Line) rank {
 
 func isFinished(line, heading handover.Line) bool {
 	title := strings.ToLower(strings.TrimLeftFunc(heading.Text, func(r rune) bool { return !unicode.IsLetter(r) }))
-	return hasAnyPrefix(strings.TrimLeft(line.Text, "-* \t"), "[x]", "[X]", "✅") ||
-		hasAnyPrefix(title, "complete", "done", "finished", "accomplish", "what was done", "what we did", "work done", "work completed", "完了", "実施済", "已完成") && !saysNext(title)
+	return text.HasAnyPrefix(strings.TrimLeft(line.Text, "-* \t"), "[x]", "[X]", "✅") ||
+		text.HasAnyPrefix(title, "complete", "done", "finished", "accomplish", "what was done", "what we did", "work done", "work completed", "完了", "実施済", "已完成") && !saysNext(title)
 }
 
 // saysNext knows the usual headings of work that is still to do.
 func saysNext(heading string) bool {
-	return containsAny(strings.ToLower(heading), "next", "todo", "to do", "to-do", "remaining", "pending", "in progress", "incomplete", "unfinished", "outstanding",
+	return text.ContainsAny(strings.ToLower(heading), "next", "todo", "to do", "to-do", "remaining", "pending", "in progress", "incomplete", "unfinished", "outstanding",
 		"follow-up", "follow up", "open question", "open issue", "open item", "action item", "blocker", "resume", "what's left",
 		"次", "残", "今後", "未完", "未解決", "進行中", "下一步", "待办", "待辦", "后续", "剩余")
 }

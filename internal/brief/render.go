@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"takeover/internal/prose"
+	"takeover/internal/text"
 )
 
 const (
@@ -75,9 +76,9 @@ func (q *quote) shown() string {
 	switch {
 	case q.Marker != "":
 		return q.Marker + " " + q.Text
-	case q.Kind == prose.Code, hasAnyPrefix(q.Text, "# ", "##", "---", "==="), q.Text == "#":
+	case q.Kind == prose.Code, text.HasAnyPrefix(q.Text, "# ", "##", "---", "==="), q.Text == "#":
 		return code(q.Text)
-	case q.Kind == prose.Heading && !hasAnySuffix(q.Text, ":", ".", "?", "：", "。"):
+	case q.Kind == prose.Heading && !text.HasAnySuffix(q.Text, ":", ".", "?", "：", "。"):
 		return q.Text + ":"
 	case q.Quoted && q.beginsLine():
 		return "> " + q.Text

@@ -35,7 +35,7 @@ func isPasted(said string) bool {
 
 // onlyAsks tells a question from a polite request.
 func onlyAsks(said string) bool {
-	return strings.ContainsAny(said, "?？") && !containsAny(strings.ToLower(said), "can you", "could you", "please", "てくれ", "てもらえ", "ください", "请", "帮")
+	return strings.ContainsAny(said, "?？") && !text.ContainsAny(strings.ToLower(said), "can you", "could you", "please", "てくれ", "てもらえ", "ください", "请", "帮")
 }
 
 // isSmallTalk reports whether a prompt was dealt with in a few words and no
@@ -46,7 +46,7 @@ func (s *story) isSmallTalk(t turn) bool {
 	if t.end-t.start != 2 || !isReply(reply) || t.weight == prose.Constraint || text.Units(t.prompt.Text) > shortPrompt || text.Units(reply.Text) > shortReply {
 		return false
 	}
-	return !prose.IsQuestion(reply.Text) || containsAny(strings.ToLower(reply.Text), "can i help", "to work on", "can i do for", "like to do", "手伝", "何をしま", "帮")
+	return !prose.IsQuestion(reply.Text) || text.ContainsAny(strings.ToLower(reply.Text), "can i help", "to work on", "can i do for", "like to do", "手伝", "何をしま", "帮")
 }
 
 // gist returns the sentences of a prompt that say what it asks, without what was pasted, in about room units.

@@ -7,6 +7,7 @@ import (
 	"takeover/internal/conversation"
 	"takeover/internal/handover"
 	"takeover/internal/prose"
+	"takeover/internal/text"
 )
 
 // labelOf names the speaker of an event, or returns "" if it is not part of the dialogue.
@@ -42,7 +43,7 @@ func holdsHandover(reply string) bool {
 	if strings.HasPrefix(reply, handover.Heading) || strings.Contains(reply, "\n"+handover.Heading) {
 		return true
 	}
-	if !containsAny(reply, handover.Sections[:]...) {
+	if !text.ContainsAny(reply, handover.Sections[:]...) {
 		return false
 	}
 	_, found := handover.FromReply(reply, true)

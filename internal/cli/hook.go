@@ -30,7 +30,7 @@ func (a *app) hookCommands() []*cobra.Command {
 // hookCommand makes cmd exit 0 whatever it is given, since a failing hook can block a prompt.
 func (a *app) hookCommand(start bool, cmd *cobra.Command) *cobra.Command {
 	how := agent.Invocation{Env: os.Getenv, Start: start}
-	name := cmd.Flags().String("agent", agents.All()[0].Name, "the agent that runs the hook")
+	name := cmd.Flags().String("agent", agents.Default().Name, "the agent that runs the hook")
 	cmd.Flags().BoolVar(&how.Plugin, "plugin", false, "step aside for the same hook in the settings")
 	cmd.FParseErrWhitelist.UnknownFlags = true
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // A Call is a tool call whose result is yet to be read. Its Event is made when that comes.
@@ -170,7 +171,7 @@ func (r *Recorder) Settle(c *Call, outcome Outcome) {
 func (r *Recorder) Refuse(c *Call, reason string) {
 	r.Settle(c, Refused)
 	if c.Kind == Plan {
-		r.Prompt(Objection, reason, cmp.Or(strings.TrimLeft(logtext.FirstLine(c.Text), "# "), "plan"))
+		r.Prompt(Objection, reason, cmp.Or(strings.TrimLeft(text.FirstLine(c.Text), "# "), "plan"))
 	} else if !c.Delegated {
 		r.Prompt(Objection, reason, cmp.Or(c.Path, c.Text, c.Name))
 	}

@@ -3,7 +3,6 @@ package conversation
 import (
 	"strings"
 
-	"takeover/internal/conversation/logtext"
 	"takeover/internal/redact"
 	"takeover/internal/text"
 )
@@ -21,14 +20,14 @@ func (r *Recorder) cleanAnswer(question, s string, limit int) string {
 	var head, tail string
 	if reach := limit + cutMargin; len(s) > 2*reach {
 		head, tail = redacted(question, s[:reach]), redacted("", s[len(s)-reach:])
-		head, tail = logtext.Prefix(head, len(head)-cutMargin), logtext.Suffix(tail, len(tail)-cutMargin)
+		head, tail = text.Prefix(head, len(head)-cutMargin), text.Suffix(tail, len(tail)-cutMargin)
 	} else if head = redacted(question, s); len(head) <= limit {
 		return strings.Clone(head)
 	} else {
 		tail = head
 	}
 	room := limit - len(gap)
-	return logtext.Prefix(head, room*2/3) + gap + logtext.Suffix(tail, room/3)
+	return text.Prefix(head, room*2/3) + gap + text.Suffix(tail, room/3)
 }
 
 // redacted drops colour codes first, since one could split a secret.
@@ -108,7 +107,7 @@ func withoutFrames(s string) string {
 	var out strings.Builder
 	for {
 		head, rest, opened := strings.Cut(s, text.FrameOpening)
-		label, _, _ := strings.Cut(logtext.Prefix(rest, lineText), ":")
+		label, _, _ := strings.Cut(text.Prefix(rest, lineText), ":")
 		_, tail, closed := strings.Cut(rest, "<<<end "+label+">>>")
 		if !opened || !closed {
 			return out.String() + s

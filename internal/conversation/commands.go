@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // UnknownExit stands for a failure whose status the log does not give.
@@ -98,12 +99,12 @@ func (r *Recorder) Exited(c *Call, exit int, output string) {
 // switched follows git's own word for it or, if git was quiet, the command's.
 func (r *Recorder) switched(c *Call, outcome Outcome, output string) {
 	branch := ""
-	if outcome == Passed && !logtext.ContainsAny(output, "fatal: ", "error: ") {
+	if outcome == Passed && !text.ContainsAny(output, "fatal: ", "error: ") {
 		branch = c.Shell.Target
 	}
 	for line := range strings.Lines(output) {
-		if logtext.HasAnyPrefix(line, "Switched to ", "Already on '", "Reset branch '") {
-			branch, _, _ = strings.Cut(logtext.After(line, "'"), "'")
+		if text.HasAnyPrefix(line, "Switched to ", "Already on '", "Reset branch '") {
+			branch, _, _ = strings.Cut(text.After(line, "'"), "'")
 		}
 	}
 	r.OnBranch(branch)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // PatchOpening begins a patch in the form that several agents give to apply_patch.
@@ -65,12 +65,12 @@ func (p *place) follow(c *Call, verb string, args, words []string, input string)
 }
 
 func (p *place) isHome(dir string) bool {
-	return dir == p.home || logtext.HasAnyPrefix(dir, p.home+"/", p.home+`\`)
+	return dir == p.home || text.HasAnyPrefix(dir, p.home+"/", p.home+`\`)
 }
 
 // isScratch reports whether a path is temporary, or only the shell knows it.
 func (p *place) isScratch(name string) bool {
-	return !p.isHome(name) && logtext.HasAnyPrefix(name+"/", "/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$")
+	return !p.isHome(name) && text.HasAnyPrefix(name+"/", "/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$")
 }
 
 func (p *place) changed(c *Call, name string, change Change) {
@@ -100,13 +100,13 @@ func commitSubject(args []string, input string) string {
 			message = args[i+1]
 		}
 		if strings.HasPrefix(message, "$(cat <<") {
-			message = logtext.After(message, "\n")
+			message = text.After(message, "\n")
 		} else if strings.HasPrefix(message, "$") {
 			return ""
 		}
-		return logtext.FirstLine(strings.TrimSpace(message))
+		return text.FirstLine(strings.TrimSpace(message))
 	}
-	return logtext.FirstLine(input)
+	return text.FirstLine(input)
 }
 
 // branchNamed returns the branch that a checkout or switch surely goes to. A bare checkout may name a file.
@@ -128,7 +128,7 @@ func branchNamed(verb string, args []string) string {
 // Patch is the call that applies the patch in script, in dir. It has no Kind if there is none.
 func Patch(script, dir string) Call {
 	var edits []Event
-	for line := range strings.Lines(logtext.After(script, PatchOpening)) {
+	for line := range strings.Lines(text.After(script, PatchOpening)) {
 		header, isHeader := strings.CutPrefix(line, "*** ")
 		if !isHeader || len(edits) >= maxEffects {
 			continue
@@ -156,7 +156,7 @@ func Patch(script, dir string) Call {
 // Resolve joins a path to a folder of the machine that wrote the log, which may be of another kind.
 func Resolve(folder, name string) string {
 	switch {
-	case folder == "" || logtext.HasAnyPrefix(name, "/", `\`, "~", "$") || len(name) > 1 && name[1] == ':':
+	case folder == "" || text.HasAnyPrefix(name, "/", `\`, "~", "$") || len(name) > 1 && name[1] == ':':
 		return name
 	case strings.Contains(folder, `\`):
 		return folder + `\` + strings.ReplaceAll(name, "/", `\`)

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"takeover/internal/conversation/logtext"
 	"takeover/internal/handover"
+	"takeover/internal/text"
 )
 
 var (
@@ -116,7 +116,7 @@ func Dialogue(f Format, log string) (string, error) {
 			out.WriteString("## Assistant\n\n")
 		}
 		if speaker = e.Kind; e.Question != "" {
-			out.WriteString("> " + logtext.FirstLine(e.Question) + "\n\n")
+			out.WriteString("> " + text.FirstLine(e.Question) + "\n\n")
 		}
 		out.WriteString(e.Text + "\n")
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 const (
@@ -20,10 +21,10 @@ const (
 func reportsFailure(output string) bool {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
-		if logtext.HasAnyPrefix(line, "FAIL", "--- FAIL", "panic: ", "error: ", "error[", "npm ERR!", "npm error", "not ok ", "make: ***", "BUILD FAILED", "** BUILD FAILED",
+		if text.HasAnyPrefix(line, "FAIL", "--- FAIL", "panic: ", "error: ", "error[", "npm ERR!", "npm error", "not ok ", "make: ***", "BUILD FAILED", "** BUILD FAILED",
 			"** TEST FAILED", "Build FAILED", "Failed to compile", "[ERROR] ", "[INFO] BUILD FAILURE", "ELIFECYCLE") ||
 			strings.HasSuffix(line, " FAILED") ||
-			logtext.ContainsAny(line, ": error", " error TS", "test result: FAILED", ": undefined: ") || countsFailures(line) || isDiagnostic(line) {
+			text.ContainsAny(line, ": error", " error TS", "test result: FAILED", ": undefined: ") || countsFailures(line) || isDiagnostic(line) {
 			return true
 		}
 	}
@@ -33,7 +34,7 @@ func reportsFailure(output string) bool {
 // reportsCrash looks for what is printed when any program dies, or cannot start.
 func reportsCrash(output string) bool {
 	for line := range strings.Lines(output) {
-		if logtext.HasAnyPrefix(line, "Traceback (most recent call last)", "panic: ", "fatal: ", "Segmentation fault", "npm ERR!", "npm error",
+		if text.HasAnyPrefix(line, "Traceback (most recent call last)", "panic: ", "fatal: ", "Segmentation fault", "npm ERR!", "npm error",
 			"error: failed to push") || strings.Contains(line, ": command not found") {
 			return true
 		}
@@ -43,8 +44,8 @@ func reportsCrash(output string) bool {
 
 // isDiagnostic knows a compiler's "main.go:12:3: message".
 func isDiagnostic(line string) bool {
-	column := logtext.After(logtext.After(line, ":"), ":")
-	return hasPosition(line) && logtext.Number(column) > 0 && strings.HasPrefix(logtext.After(column, ":"), " ") && !logtext.ContainsAny(line, "warning", "note:")
+	column := text.After(text.After(line, ":"), ":")
+	return hasPosition(line) && logtext.Number(column) > 0 && strings.HasPrefix(text.After(column, ":"), " ") && !text.ContainsAny(line, "warning", "note:")
 }
 
 func mentionsError(output string) bool {
@@ -61,7 +62,7 @@ func countsFailures(line string) bool {
 	for _, noun := range []string{" failed", " failing", " failure", " error", " issues:"} {
 		head, rest, found := strings.Cut(line, noun)
 		if found && logtext.Number(head[strings.LastIndexAny(head, " (")+1:]) > 0 &&
-			(len(rest) < 2 || logtext.HasAnyPrefix(strings.TrimPrefix(rest, "s"), ",", ".", ";", ")", " (", " |", " in ")) {
+			(len(rest) < 2 || text.HasAnyPrefix(strings.TrimPrefix(rest, "s"), ",", ".", ";", ")", " (", " |", " in ")) {
 			return true
 		}
 	}
@@ -74,7 +75,7 @@ func errorLines(output string) string {
 	seen := map[string]bool{}
 	for line := range strings.Lines(logtext.WithoutElement(output, "system-reminder")) {
 		line = strings.TrimSpace(strings.TrimFunc(line, isDecoration))
-		if !seen[line] && strings.ContainsFunc(line, unicode.IsLetter) && !logtext.HasAnyPrefix(line, "<persisted-output", "</persisted-output") {
+		if !seen[line] && strings.ContainsFunc(line, unicode.IsLetter) && !text.HasAnyPrefix(line, "<persisted-output", "</persisted-output") {
 			seen[line] = true
 			lines = append(lines, line)
 		}
@@ -82,7 +83,7 @@ func errorLines(output string) string {
 	lines = worstLines(lines, maxErrorLines)
 	for i, line := range lines {
 		if len(line) > maxErrorLine {
-			lines[i] = logtext.Prefix(line, maxErrorLine-len("…")) + "…"
+			lines[i] = text.Prefix(line, maxErrorLine-len("…")) + "…"
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -116,15 +117,15 @@ func worstLines(lines []string, n int) []string {
 const namesError = 3
 
 func errorScore(line string) int {
-	lower := strings.ToLower(logtext.Prefix(line, maxErrorLine))
+	lower := strings.ToLower(text.Prefix(line, maxErrorLine))
 	switch {
-	case logtext.HasAnyPrefix(lower, "ok ", "✓", "✔", "pass", "--- pass", "=== run", "hint:", "at ", "?", ">") || logtext.ContainsAny(line, " INFO ", " DEBUG ", " WARN ", "\tpass\t"):
+	case text.HasAnyPrefix(lower, "ok ", "✓", "✔", "pass", "--- pass", "=== run", "hint:", "at ", "?", ">") || text.ContainsAny(line, " INFO ", " DEBUG ", " WARN ", "\tpass\t"):
 		return -1
-	case line == "FAIL" || logtext.HasAnyPrefix(line, "FAIL\t", "make: ***", "npm ERR!", "npm error") || logtext.ContainsAny(lower, "exit status", "task failed"):
+	case line == "FAIL" || text.HasAnyPrefix(line, "FAIL\t", "make: ***", "npm ERR!", "npm error") || text.ContainsAny(lower, "exit status", "task failed"):
 		return namesError - 1 // it only repeats that something failed
-	case reportsFailure(line) || hasPosition(line) || logtext.HasAnyPrefix(lower, "fatal", "error", "conflict", "e  ", "×", "✗", "✖", "●") || logtext.ContainsAny(line, "Error:", "Exception:"):
+	case reportsFailure(line) || hasPosition(line) || text.HasAnyPrefix(lower, "fatal", "error", "conflict", "e  ", "×", "✗", "✖", "●") || text.ContainsAny(line, "Error:", "Exception:"):
 		return namesError
-	case logtext.ContainsAny(lower, "error", "fail", "cannot", "can't", "could not", "not found", "no such", "denied", "expected", "timed out", "エラー", "失敗"):
+	case text.ContainsAny(lower, "error", "fail", "cannot", "can't", "could not", "not found", "no such", "denied", "expected", "timed out", "エラー", "失敗"):
 		return namesError - 1
 	}
 	return 0
@@ -140,7 +141,7 @@ func hasPosition(line string) bool {
 func tally(output string) string {
 	for _, line := range slices.Backward(strings.Split(lastLines(output, tallyWithin), "\n")) {
 		line = strings.TrimSpace(line)
-		if len(line) <= maxTallyLine && logtext.ContainsAny(line, " passed", " passing", " examples,", "0 issues") {
+		if len(line) <= maxTallyLine && text.ContainsAny(line, " passed", " passing", " examples,", "0 issues") {
 			return line
 		}
 	}
@@ -154,5 +155,5 @@ func lastLines(s string, n int) string {
 	if len(s) <= n {
 		return s
 	}
-	return logtext.After(s[len(s)-n:], "\n")
+	return text.After(s[len(s)-n:], "\n")
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // withoutWrappers drops variables, keywords and launchers from before a program's name.
@@ -78,11 +78,11 @@ func roleOf(verb string, args []string) Role {
 		return Checks
 	}
 	switch {
-	case logtext.HasAnyPrefix(verb, "gh ") && logtext.ContainsAny(verb, " view", " list", " diff", " status"),
-		logtext.HasAnyPrefix(verb, "gh api") && !slices.ContainsFunc(args, func(arg string) bool { return logtext.HasAnyPrefix(arg, "-X", "-f", "-F", "--method") }),
+	case text.HasAnyPrefix(verb, "gh ") && text.ContainsAny(verb, " view", " list", " diff", " status"),
+		text.HasAnyPrefix(verb, "gh api") && !slices.ContainsFunc(args, func(arg string) bool { return text.HasAnyPrefix(arg, "-X", "-f", "-F", "--method") }),
 		slices.Contains(args, "--version"), slices.Contains(args, "--help"):
 		return Looks
-	case !logtext.HasAnyPrefix(verb, "git ", "gh ") && logtext.ContainsAny(verb, "test", "lint", "check", "build", "compile", "verify"):
+	case !text.HasAnyPrefix(verb, "git ", "gh ") && text.ContainsAny(verb, "test", "lint", "check", "build", "compile", "verify"):
 		return Checks
 	}
 	return Acts

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 const nudgeOpening = "takeover: the context is nearly full"
@@ -124,7 +125,7 @@ func commandName(said string) string {
 	if said[0] != '/' && said[0] != '$' {
 		return ""
 	}
-	word := strings.TrimPrefix(strings.Fields(logtext.Prefix(said, lineText))[0][1:], "takeover:")
+	word := strings.TrimPrefix(strings.Fields(text.Prefix(said, lineText))[0][1:], "takeover:")
 	if plain := strings.ReplaceAll(word, ":", ""); logtext.Identifier(plain) != plain || said[0] == '$' && word != "handover" && word != "takeover" {
 		return ""
 	}
@@ -198,7 +199,7 @@ func (r *Recorder) Stop(ending Ending, message string) {
 
 // Failure tells a usage or rate limit from another failure of the API, by its code or its message.
 func Failure(code, message string) Ending {
-	if logtext.ContainsAny(strings.ToLower(code+" "+message), "rate_limit", "rate limit", "usage_limit", "usage limit", "limit reached", "hit your", "quota", " 429") {
+	if text.ContainsAny(strings.ToLower(code+" "+message), "rate_limit", "rate limit", "usage_limit", "usage limit", "limit reached", "hit your", "quota", " 429") {
 		return Limited
 	}
 	return Errored
@@ -232,7 +233,7 @@ func (r *Recorder) write(e Event) bool {
 // release writes the reply that was held.
 func (r *Recorder) release() {
 	if held := r.Held; held != nil {
-		r.Held, r.asked = nil, logtext.Suffix(held.Text, lineText)
+		r.Held, r.asked = nil, text.Suffix(held.Text, lineText)
 		r.write(*held)
 	}
 }

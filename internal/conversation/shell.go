@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // A simpleCommand is the words between two operators.
@@ -30,7 +31,7 @@ func splitShell(line string) []simpleCommand {
 	}
 	for line != "" && len(commands) < maxSteps {
 		switch b := line[0]; {
-		case logtext.HasAnyPrefix(line, "\\\n"):
+		case text.HasAnyPrefix(line, "\\\n"):
 			line = line[2:]
 		case b == ' ' || b == '\t' || b == '\r' || b == '(' || b == ')':
 			line = line[1:]
@@ -55,7 +56,7 @@ func splitShell(line string) []simpleCommand {
 		case b == ';' || b == '\n' || b == '&' && !strings.HasPrefix(line, "&>"):
 			line = line[1:]
 			flush(';')
-		case b == '<' || b == '>' || b == '&' || logtext.HasAnyPrefix(line, "2>", "1>"):
+		case b == '<' || b == '>' || b == '&' || text.HasAnyPrefix(line, "2>", "1>"):
 			rest := strings.TrimLeft(line[1:], "<>&-")
 			var target string
 			operator := line[:len(line)-len(rest)]
@@ -63,7 +64,7 @@ func splitShell(line string) []simpleCommand {
 			if operator == "<<" || operator == "<<-" {
 				heredoc, reader = target, len(commands)
 			}
-			current.writes = current.writes || b == '>' && !strings.Contains(operator, "&") && !logtext.HasAnyPrefix(target, "/dev/", "/tmp/")
+			current.writes = current.writes || b == '>' && !strings.Contains(operator, "&") && !text.HasAnyPrefix(target, "/dev/", "/tmp/")
 		default:
 			var word string
 			if word, line = cutWord(line); len(current.words) < maxStepWords {

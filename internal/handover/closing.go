@@ -1,7 +1,6 @@
 package handover
 
 import (
-	"slices"
 	"strings"
 
 	"takeover/internal/text"
@@ -64,8 +63,7 @@ func isProse(line Line) bool {
 }
 
 func isQuestion(words string) bool {
-	words = strings.TrimRight(words, "*_) ")
-	return slices.ContainsFunc([]string{"?", "？", "؟", "か。"}, func(mark string) bool { return strings.HasSuffix(words, mark) })
+	return text.HasAnySuffix(strings.TrimRight(words, "*_) "), "?", "？", "؟", "か。")
 }
 
 func endsByAsking(lines []Line) bool {

@@ -141,11 +141,6 @@ func (d *Document) Unread() iter.Seq[Entry] {
 	return d.entries(func(s *span) bool { return !s.isRead() })
 }
 
-// IsAllRead reports whether Unread would yield nothing.
-func (d *Document) IsAllRead() bool {
-	return !slices.ContainsFunc(d.spans, func(s *span) bool { return !s.isRead() })
-}
-
 // WithPrefix yields the entries whose ID begins with prefix.
 func (d *Document) WithPrefix(prefix string) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {

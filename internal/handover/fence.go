@@ -1,6 +1,10 @@
 package handover
 
-import "strings"
+import (
+	"strings"
+
+	"takeover/internal/text"
+)
 
 // fence is a line that opens or closes a code block. The zero value is no fence.
 type fence struct {
@@ -11,16 +15,11 @@ type fence struct {
 
 // fenceIn accepts any indent, because fences sit inside list items.
 func fenceIn(line string) fence {
-	line = strings.TrimLeft(line, " \t")
-	if len(line) < 3 || line[0] != '`' && line[0] != '~' {
+	marks, label := text.CutFence(strings.TrimLeft(line, " \t"))
+	if marks == "" {
 		return fence{}
 	}
-	rest := strings.TrimLeft(line, line[:1])
-	length := len(line) - len(rest)
-	if length < 3 || strings.Contains(rest, line[:1]) {
-		return fence{}
-	}
-	return fence{char: line[0], length: length, labeled: strings.TrimSpace(rest) != ""}
+	return fence{char: marks[0], length: len(marks), labeled: strings.TrimSpace(label) != ""}
 }
 
 func (f fence) matches(open fence) bool { return f.char == open.char && f.length >= open.length }

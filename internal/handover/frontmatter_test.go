@@ -25,7 +25,7 @@ func TestFlagIsReadAndMarkedAsYAMLHasIt(t *testing.T) {
 			file := func(flag string) string {
 				return strings.ReplaceAll("---\ncreated: 2025-01-07\n"+flag+"session_id: s\n---\nbody\n", "\n", ending)
 			}
-			if got := markAllRead(t, parse(t, file(flag))); got != file(marked) || !parse(t, got).IsAllRead() {
+			if got := markAllRead(t, parse(t, file(flag))); got != file(marked) || !isAllRead(parse(t, got)) {
 				t.Errorf("%q was marked as %q", flag, got)
 			}
 		}
@@ -49,7 +49,7 @@ func TestSkippedHeaderIsOneThatYAMLCallsRead(t *testing.T) {
 
 func TestFileWithNothingUnreadIsNotDecoded(t *testing.T) {
 	d := parse(t, strings.Repeat(sampleEntry(true).Format(), 3))
-	if !d.IsAllRead() || len(d.spans) != 3 || slices.ContainsFunc(d.spans, func(s *span) bool { return s.front != nil }) {
+	if !isAllRead(d) || len(d.spans) != 3 || slices.ContainsFunc(d.spans, func(s *span) bool { return s.front != nil }) {
 		t.Errorf("the entries are %+v", d.spans)
 	}
 }
@@ -140,4 +140,8 @@ func BenchmarkLoad(b *testing.B) {
 			}
 		})
 	}
+}
+
+func isAllRead(d *Document) bool {
+	return !slices.ContainsFunc(d.spans, func(s *span) bool { return !s.isRead() })
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"takeover/internal/install/jsonedit"
+	"takeover/internal/safefile"
 )
 
 // Status is how much a finding matters.
@@ -93,7 +94,7 @@ func (i *Inspection) CheckHooks(path string, want []Hook, found func(file jsoned
 
 // CheckCopy says if the hooks run another binary than this one.
 func (i *Inspection) CheckCopy() {
-	if found, err := locate(i.Start.Program()); err == nil && !SameFile(found, i.Program) {
+	if found, err := locate(i.Start.Program()); err == nil && !safefile.SameFile(found, i.Program) {
 		i.Add("Hooks", Note, "to use this one, "+i.Repair, "they run another copy of takeover, %s", found)
 	}
 }

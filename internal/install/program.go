@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"takeover/internal/safefile"
 )
 
 // Name is the name of the binary, the MCP server and the plugin.
@@ -25,7 +27,7 @@ func Program() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if called, err := exec.LookPath(os.Args[0]); err == nil && isTakeover(called) && SameFile(called, self) {
+	if called, err := exec.LookPath(os.Args[0]); err == nil && isTakeover(called) && safefile.SameFile(called, self) {
 		if self, err = filepath.Abs(called); err != nil {
 			return "", err
 		}
@@ -58,11 +60,4 @@ func locate(program string) (string, error) {
 		program = "$HOME/" + rest
 	}
 	return exec.LookPath(os.ExpandEnv(program))
-}
-
-// SameFile reports whether two paths lead to one file.
-func SameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -65,7 +65,7 @@ func WithoutEmphasis(s string) string {
 	}
 	spans := strings.Split(s, "`")
 	for i := 0; i < len(spans); i += 2 {
-		if !containsAny(spans[i], "**/", "/**", " ** ") {
+		if !text.ContainsAny(spans[i], "**/", "/**", " ** ") {
 			spans[i] = strings.ReplaceAll(spans[i], "**", "")
 		}
 	}
@@ -89,8 +89,7 @@ func WithoutFileLinks(s string) string {
 
 // IsQuestion reports whether s ends in a question mark.
 func IsQuestion(s string) bool {
-	s = strings.TrimRight(s, "*_) \n")
-	return strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？")
+	return text.HasAnySuffix(strings.TrimRight(s, "*_) \n"), "?", "？")
 }
 
 // LeadsIn reports whether s ends in a colon.

@@ -3,6 +3,8 @@ package prose
 import (
 	"strings"
 	"unicode/utf8"
+
+	"takeover/internal/text"
 )
 
 // isNoise reports whether a line has more of a program's output about it than of a sentence.
@@ -53,5 +55,5 @@ func looksPasted(line string) bool {
 	}
 	isTag := strings.HasPrefix(first, "[") && strings.HasSuffix(first, "]") && strings.Contains(first, ":") // "[lint:go]"
 	isPosition := strings.HasSuffix(first, ":") && strings.Count(first, ":") == 3 && first[0] != '`'        // "a.go:12:3:"
-	return isTag || isPosition || rest == "" && strings.Contains(first, "://") || strings.HasSuffix(line, " {") || strings.HasSuffix(line, ");") || strings.HasSuffix(line, ` \`)
+	return isTag || isPosition || rest == "" && strings.Contains(first, "://") || text.HasAnySuffix(line, " {", ");", ` \`)
 }

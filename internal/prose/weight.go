@@ -1,10 +1,11 @@
 package prose
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"takeover/internal/text"
 )
 
 // A Weight is how much a prompt tells someone who was not there.
@@ -83,7 +84,7 @@ func weighLight(lower string) (weight Weight, light bool) {
 		}
 	}
 	switch {
-	case carries, others == 0 && containsAny(lower, "go on", "take over"):
+	case carries, others == 0 && text.ContainsAny(lower, "go on", "take over"):
 		return CarryOn, true
 	case others == 0:
 		return Assent, true
@@ -92,10 +93,6 @@ func weighLight(lower string) (weight Weight, light bool) {
 }
 
 func isSeparator(r rune) bool { return !isInWord(r) }
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
-}
 
 func hasStem(word string) bool {
 	for stem := range strings.FieldsSeq(carryOnStems) {
@@ -137,6 +134,6 @@ func StatesRule(s string) bool {
 		}
 		previous = word
 	}
-	return len(s) != utf8.RuneCountInString(s) && containsAny(s, "ないで", "ないこと", "ないよう", "禁止", "必ず", "絶対", "ではなく", "じゃなく", "違う", "違い",
+	return len(s) != utf8.RuneCountInString(s) && text.ContainsAny(s, "ないで", "ないこと", "ないよう", "禁止", "必ず", "絶対", "ではなく", "じゃなく", "違う", "違い",
 		"やめ", "だめ", "ダメ", "不要", "常に", "のみ", "だけ", "不能", "必须", "必須", "不对", "不是", "别", "하지 마", "말고", "반드시", "절대")
 }

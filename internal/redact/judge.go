@@ -20,15 +20,15 @@ func judge(s string, n name, f form, at int, quoted bool) span {
 	if inQuery && n.sensitivity == vague && v.end-v.start >= 32 {
 		n.sensitivity = likely
 	}
-	f = settle(s, n, f, at, v)
+	f = correctedForm(s, n, f, at, v)
 	if !shows(s[v.start:v.end], needed[n.sensitivity][f]) || isOrdinary(s, n, f, v) {
 		return span{}
 	}
 	return v.whole(s, n.kind())
 }
 
-// settle corrects a link's form, now that the value at at is known.
-func settle(s string, n name, f form, at int, v value) form {
+// correctedForm is a link's form, now that the value at at is known.
+func correctedForm(s string, n name, f form, at int, v value) form {
 	switch text := s[v.start:v.end]; {
 	case f == variable && s[at-1] <= ' ' && !v.quoted && !endsLine(s, v.end) && !strings.HasPrefix(s[v.end:], " -"):
 		return loose // "the --password flag"

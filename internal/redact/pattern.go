@@ -12,7 +12,6 @@ type pattern string
 // Pieces that many patterns share.
 const (
 	space      = `[ \t　\x{a0}]`
-	quote      = "[\"'`]"
 	lineBreak  = `(?:\r?\n|\\r\\n|\\n)` // also as JSON writes it
 	base64Byte = `[A-Za-z0-9+/=]`
 	base64Run  = base64Byte + `+`

@@ -82,7 +82,7 @@ func (g Registry) recognise(r Repo) (record, bool) {
 	}
 	marked, isMarked := g.load(r.mark())
 	if isMarked {
-		isCopy := marked.Common != "" && readID(marked.Common, idFile) == marked.ID && !sameFile(marked.Common, r.Common)
+		isCopy := marked.Common != "" && readID(marked.Common, idFile) == marked.ID && !safefile.SameFile(marked.Common, r.Common)
 		if !isCopy {
 			return marked, true
 		}

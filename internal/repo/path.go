@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"takeover/internal/safefile"
 )
 
 // looseNames says that the system's usual disks take several spellings of a name for one.
 const looseNames = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
-// RealPath returns the one spelling of a path that exists: absolute, with
+// realPath returns the one spelling of a path that exists: absolute, with
 // symlinks and junctions resolved, and with each name as the disk stores it.
-func RealPath(path string) (string, error) {
+func realPath(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err == nil {
 		path, err = resolveLinks(path)
@@ -25,9 +27,9 @@ func RealPath(path string) (string, error) {
 	return path, err
 }
 
-// realOrAsGiven is RealPath for as much of an absolute path as still exists.
+// realOrAsGiven is realPath for as much of an absolute path as still exists.
 func realOrAsGiven(path string) string {
-	if resolved, err := RealPath(path); err == nil {
+	if resolved, err := realPath(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
@@ -63,16 +65,7 @@ func spelledAlike(a, b string) bool { return strings.EqualFold(norm.NFC.String(a
 
 // samePath compares resolved paths, of which either may be gone.
 func samePath(a, b string) bool {
-	return a == b || looseNames && spelledAlike(a, b) && (!exists(a) || !exists(b) || sameFile(a, b))
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
+	return a == b || looseNames && spelledAlike(a, b) && (!exists(a) || !exists(b) || safefile.SameFile(a, b))
 }
 
 func exists(elem ...string) bool {

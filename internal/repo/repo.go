@@ -33,14 +33,14 @@ type Repo struct {
 // Find returns the worktree that holds dir, else dir itself. A repository at
 // the home folder does not count, since it would join unrelated projects.
 func Find(dir string) (Repo, error) {
-	dir, err := RealPath(dir)
+	dir, err := realPath(dir)
 	if err != nil {
 		return Repo{}, err
 	}
 	plain := Repo{Root: dir, Common: dir}
 	for root := dir; ; root = filepath.Dir(root) {
 		if found, ok := at(root); ok {
-			if home, _ := os.UserHomeDir(); !sameFile(root, home) {
+			if home, _ := os.UserHomeDir(); !safefile.SameFile(root, home) {
 				return found, nil
 			}
 			plain.dotfiles = found.Common
@@ -131,7 +131,7 @@ func (r Repo) setting(section, key string) string {
 // Holds reports whether path, with the links to its folder resolved, is a file
 // of the project: under the root, and not one of git's own.
 func (r Repo) Holds(path string) bool {
-	dir, err := RealPath(filepath.Dir(path))
+	dir, err := realPath(filepath.Dir(path))
 	if err != nil {
 		return false
 	}

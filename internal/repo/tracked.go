@@ -35,7 +35,7 @@ func (r Repo) trackedAs(name string) (string, error) {
 	}
 	out, err := r.git(gitWait, "ls-files", "-z", "--", ":(icase,literal)"+name)
 	for listed := range strings.SplitSeq(out, "\x00") {
-		if listed == name || sameFile(filepath.Join(r.Root, listed), filepath.Join(r.Root, name)) {
+		if listed == name || safefile.SameFile(filepath.Join(r.Root, listed), filepath.Join(r.Root, name)) {
 			return listed, nil
 		}
 	}

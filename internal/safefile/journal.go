@@ -3,7 +3,6 @@ package safefile
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,9 +12,6 @@ const (
 	journalRestart = 8 << 10
 	maxJournal     = 4 << 20
 )
-
-// ErrNewer means that a file is in a format which this program is too old to write.
-var ErrNewer = errors.New("written by a newer takeover")
 
 // WriteJournal stores v as the current value of the file at path, unsynced. The
 // caller must hold a lock that covers path.
@@ -30,7 +26,8 @@ func WriteJournal(path string, v any) error {
 	if err != nil {
 		return err
 	}
-	if err := refuseOlder(path, value); err != nil {
+	current, _ := lastValue(path) // a journal that is missing or damaged starts afresh
+	if err := refuseOlder(path, current, value); err != nil {
 		return err
 	}
 	line := append([]byte{'\n'}, value...) // the newline in front ends a torn line
@@ -50,21 +47,6 @@ func WriteJournal(path string, v any) error {
 		return cannotWrite(path, err)
 	}
 	return nil
-}
-
-// refuseOlder lets a journal that is missing or damaged start afresh.
-func refuseOlder(path string, value []byte) error {
-	current, _ := lastValue(path)
-	if stored, own := formatOf(current), formatOf(value); stored > own {
-		return fmt.Errorf("%s was %w (format %d, not %d) and is left as it is; upgrade this one", path, ErrNewer, stored, own)
-	}
-	return nil
-}
-
-func formatOf(value []byte) int {
-	var numbers struct{ V, Version int }
-	_ = json.Unmarshal(value, &numbers) // a value without a number is of format 0
-	return max(numbers.V, numbers.Version)
 }
 
 // ReadJournal returns the current value of the journal at path. It needs no lock.

@@ -15,6 +15,9 @@ import (
 
 const maxJSON = 64 << 20
 
+// ErrNewer means that a file is in a format which this program is too old to write.
+var ErrNewer = errors.New("written by a newer takeover")
+
 // ReadJSON returns the value in the state file at path.
 func ReadJSON[T any](path string) (value T, err error) {
 	data, err := ReadLimited(path, maxJSON)
@@ -25,7 +28,7 @@ func ReadJSON[T any](path string) (value T, err error) {
 }
 
 // WriteJSON replaces the state file at path with v, making its folder if need be.
-// A file whose version, "v", is higher than v's is left as it is. The caller must
+// It refuses, with ErrNewer, to replace a later format than v's. The caller must
 // hold a lock that covers path.
 func WriteJSON(path string, v any, durability Durability) error {
 	data, err := json.Marshal(v)
@@ -33,15 +36,30 @@ func WriteJSON(path string, v any, durability Durability) error {
 		return err
 	}
 	old, err := ReadLimited(path, maxJSON)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	if errors.Is(err, fs.ErrNotExist) {
 		if err := os.MkdirAll(filepath.Dir(path), PrivateDir); err != nil {
 			return cannotWrite(path, err)
 		}
-	case gjson.GetBytes(old, "v").Int() > gjson.GetBytes(data, "v").Int():
-		return fmt.Errorf("%s is from a newer takeover; upgrade this one", path)
+	} else if err := refuseOlder(path, old, data); err != nil {
+		return err
 	}
 	return ReplaceFrom(path, bytes.NewReader(data), PrivateFile, durability)
+}
+
+func refuseOlder(path string, current, value []byte) error {
+	if stored, own := formatOf(current), formatOf(value); stored > own {
+		return fmt.Errorf("%s was %w (format %d, not %d) and is left as it is; upgrade this one", path, ErrNewer, stored, own)
+	}
+	return nil
+}
+
+// formatOf is 0 for a value without a number.
+func formatOf(value []byte) int64 {
+	number := gjson.GetBytes(value, "v")
+	if !number.Exists() {
+		number = gjson.GetBytes(value, "version")
+	}
+	return number.Int()
 }
 
 // Remove erases the file at path, if there is one, and any draft that a killed writer left.

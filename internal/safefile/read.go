@@ -3,6 +3,7 @@ package safefile
 import (
 	"bytes"
 	"fmt"
+	"os"
 )
 
 // ReadLimited reads a regular file of at most limit bytes.
@@ -24,4 +25,14 @@ func ReadLimited(path string, limit int64) ([]byte, error) {
 	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = content.ReadFrom(file)
 	return content.Bytes(), err
+}
+
+// SameFile reports whether both paths exist and lead to one file or folder.
+func SameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
 }

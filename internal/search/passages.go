@@ -2,7 +2,6 @@ package search
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"takeover/internal/redact"
 	"takeover/internal/text"
@@ -51,9 +50,5 @@ func cutPoint(s string) int {
 			return least + at + len(gap)
 		}
 	}
-	at := least + len(window)
-	for at > least && !utf8.RuneStart(s[at]) {
-		at--
-	}
-	return at
+	return least + len(text.Prefix(s[least:], len(window)))
 }

@@ -29,7 +29,6 @@ type Query struct {
 // term is a word of a query.
 type term struct {
 	text   string
-	word   string  // as it was typed
 	prefix bool    // it also stands for the terms that begin with it
 	weight float64 // by its rarity
 	keys   [][]key // the passages that hold it, for each view
@@ -74,7 +73,7 @@ func parse(s string, limit int) *question {
 				break
 			}
 			q.places[t.term] = place
-			q.terms = append(q.terms, &term{text: t.term, word: s[t.Start:t.End], prefix: unspaced(first) && size == len(t.term)})
+			q.terms = append(q.terms, &term{text: t.term, prefix: unspaced(first) && size == len(t.term)})
 		}
 		if !t.extra {
 			if before >= 0 && before != place {

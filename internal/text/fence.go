@@ -18,14 +18,18 @@ func (f *Fence) Read(line string) (code bool) {
 		}
 		return true
 	}
-	line = strings.TrimLeft(line, "\ufeff \t-+*.)0123456789") // a block may begin on an item's first line
+	f.open, _ = CutFence(strings.TrimLeft(line, "\ufeff \t-+*.)0123456789")) // a block may begin on an item's first line
+	return f.open != ""
+}
+
+// CutFence splits a line that begins with a fence into its marks and the rest. Other lines have no marks.
+func CutFence(line string) (marks, label string) {
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return false
+		return "", ""
 	}
-	label := strings.TrimLeft(line, line[:1])
+	label = strings.TrimLeft(line, line[:1])
 	if strings.Contains(label, line[:1]) { // ```a span``` or ~~~struck out~~~
-		return false
+		return "", ""
 	}
-	f.open = line[:len(line)-len(label)]
-	return true
+	return line[:len(line)-len(label)], label
 }

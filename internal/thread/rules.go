@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"takeover/internal/prose"
+	"takeover/internal/text"
 )
 
 // subjects begin a clause that tells what happens, so that an "and never" after it is no order.
@@ -40,7 +41,7 @@ func describes(c prose.Clause) bool {
 		return false
 	}
 	verb := words[1]
-	return slices.ContainsFunc([]string{"s", "ed", "ing"}, func(ending string) bool { return strings.HasSuffix(verb, ending) }) &&
+	return text.HasAnySuffix(verb, "s", "ed", "ing") &&
 		!strings.HasSuffix(verb, "ss") && !slices.Contains([]string{"focus", "alias", "embed", "seed", "feed", "proceed", "exceed", "bring", "ping"}, verb)
 }
 

@@ -17,8 +17,7 @@ const (
 
 // Spot is where a conversation is.
 type Spot struct {
-	Root     string
-	Folder   string // within Root, with slashes; "" at the top
+	Folder   string // within the worktree, with slashes; "" at the top
 	Branch   string
 	Detached bool
 }

@@ -48,7 +48,7 @@ func (w *Workspace) unlessRemoved(id string) string {
 func (w *Workspace) dropBrief(id string) error { return safefile.Remove(w.briefPath(id)) }
 
 func (w *Workspace) briefOptions(m thread.Member, r *conversation.Record) brief.Options {
-	options := brief.Options{Root: m.Root, Agent: agentNamed(r.Agent).Title}
+	options := brief.Options{Root: m.Root}
 	for id := m.Follows; id != "" && len(options.Earlier) < maxEarlier; {
 		earlier, ok := w.threads().Member(id)
 		foreign := earlier.Foreign || !ok && slices.Contains(w.readBoard().ReadHere, id) // git brought it

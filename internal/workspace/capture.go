@@ -111,7 +111,7 @@ func (w *Workspace) offer(b *board, sessionID string) (Item, error) {
 		m.Branch, m.Commit = w.Head().Branch, w.Head().Commit
 	}
 	// Nobody captures the log of an agent that has no hooks here except to carry its work over.
-	if options.Stopped = w.whyStopped(state); w.stoppedMidWork(r, state) || state.ID() == "" && r.Agent != agents.All()[0].Name {
+	if options.Stopped = w.whyStopped(state); w.stoppedMidWork(r, state) || state.ID() == "" && r.Agent != agents.Default().Name {
 		m.Outcome = handover.Unfinished
 	}
 	m.Ended, m.Turn = cmp.Or(m.Ended, w.Now), latest(state.Turn().Began, state.Turn().Replied)

@@ -199,7 +199,7 @@ func (m *migration) adoptSession(old session.Version1) (agent, repoID string, er
 	if err == nil && (old.Forgotten || old.Settled && old.Wrote != "" && !exists(w.archive().Path(old.Wrote)) && !m.isArchived(old.Wrote)) {
 		err = w.records().Forget(old.ID)
 	}
-	return agents.All()[0].Name, w.Identity.ID, err
+	return agents.Default().Name, w.Identity.ID, err
 }
 
 func (m *migration) isArchived(id string) bool {

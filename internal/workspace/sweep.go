@@ -24,7 +24,7 @@ func agentNamed(name string) agent.Agent {
 	if a, ok := agents.Named(name); ok {
 		return a
 	}
-	return agents.All()[0]
+	return agents.Default()
 }
 
 // Observe returns a session's state, with any failure that only its log shows.

@@ -85,7 +85,7 @@ func (w *Workspace) Head() repo.Head {
 }
 
 func (w *Workspace) spot() thread.Spot {
-	return thread.Spot{Root: w.Root, Folder: w.Folder, Branch: w.Head().Branch, Detached: w.Head().Detached}
+	return thread.Spot{Folder: w.Folder, Branch: w.Head().Branch, Detached: w.Head().Detached}
 }
 
 // worktree returns the worktree of this repository at root, if it is still there.

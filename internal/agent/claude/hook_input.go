@@ -11,6 +11,7 @@ import (
 	"takeover/internal/events"
 	"takeover/internal/process"
 	"takeover/internal/session"
+	"takeover/internal/text"
 )
 
 // The events that takeover listens to.
@@ -161,6 +162,5 @@ func printsOnce(args []string) bool {
 
 // isMachineMade knows the tags in which the client wraps what its tasks and other agents say.
 func isMachineMade(prompt string) bool {
-	tags := []string{"<task-notification", "<teammate-message", "<agent-message", "<cross-session-message"}
-	return slices.ContainsFunc(tags, func(tag string) bool { return strings.HasPrefix(strings.TrimSpace(prompt), tag) })
+	return text.HasAnyPrefix(strings.TrimSpace(prompt), "<task-notification", "<teammate-message", "<agent-message", "<cross-session-message")
 }

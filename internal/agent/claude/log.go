@@ -9,6 +9,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 const synthetic = "<synthetic>" // the model of a message that the client made up
@@ -31,7 +32,7 @@ func parseRecord(line string) (rec logRecord) {
 	for key, value := range gjson.Parse(line).ForEach {
 		switch key.Str {
 		case "type":
-			if rec.kind = value.Str; rec.kind == "progress" || logtext.HasAnyPrefix(rec.kind, "api-request", "file-history-") {
+			if rec.kind = value.Str; rec.kind == "progress" || text.HasAnyPrefix(rec.kind, "api-request", "file-history-") {
 				return rec
 			}
 		case "timestamp":
@@ -159,7 +160,7 @@ func (l *logReader) record(r *conversation.Recorder, rec *logRecord) bool {
 			r.Successor, r.Ending = next, conversation.Finished
 		}
 	default:
-		return rec.kind == "summary" || logtext.HasAnyPrefix(rec.kind, "api-request", "file-history-")
+		return rec.kind == "summary" || text.HasAnyPrefix(rec.kind, "api-request", "file-history-")
 	}
 	return true
 }
@@ -212,7 +213,7 @@ func (l *logReader) reply(r *conversation.Recorder, rec *logRecord, texts []stri
 	said := strings.TrimSpace(strings.Join(texts, "\n\n"))
 	switch {
 	case rec.failure || said != "" && rec.message.Get("model").Str == synthetic:
-		if rec.failure || logtext.HasAnyPrefix(said, "API Error", "Claude AI usage limit") {
+		if rec.failure || text.HasAnyPrefix(said, "API Error", "Claude AI usage limit") {
 			r.Stop(conversation.Failure(rec.get("error").Str, said), said)
 		}
 	case !mayEnd:

@@ -8,6 +8,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // What Claude Code writes in the user's name.
@@ -43,7 +44,7 @@ func (l *logReader) user(r *conversation.Recorder, rec *logRecord, texts []strin
 		r.Dequeue(raw)
 		r.Prompt(conversation.Channel, channelWords(raw), "")
 	case rec.meta, byMachine(rec.origin) && !strings.HasPrefix(raw, planOpening):
-	case logtext.HasAnyPrefix(raw, "<command-name>", "<command-message>"):
+	case text.HasAnyPrefix(raw, "<command-name>", "<command-message>"):
 		l.slashCommand(r, raw)
 	case strings.HasPrefix(raw, "<local-command-std"):
 		r.Answered()
@@ -80,7 +81,7 @@ func (l *logReader) prompt(r *conversation.Recorder, rec *logRecord, raw, said s
 // The records of the queue, and those of some versions, do not give its origin.
 func usersWords(texts ...string) string {
 	return logtext.UsersWords(slices.DeleteFunc(texts, func(s string) bool {
-		return logtext.HasAnyPrefix(strings.TrimSpace(s), taskNotice, "Base directory for this skill", "Caveat: The messages below",
+		return text.HasAnyPrefix(strings.TrimSpace(s), taskNotice, "Base directory for this skill", "Caveat: The messages below",
 			"Another Claude session sent a message:\n", "[Cross-session idle notice]", "Your claude.ai usage limit has reset.")
 	})...)
 }
@@ -100,9 +101,9 @@ func isFromChannel(origin gjson.Result, raw string) bool {
 // channelWords returns the messages that a chat channel relayed.
 func channelWords(raw string) string {
 	var said []string
-	for rest := logtext.After(raw, "<channel "); rest != ""; rest = logtext.After(rest, "<channel ") {
+	for rest := text.After(raw, "<channel "); rest != ""; rest = text.After(rest, "<channel ") {
 		var message string
-		message, rest, _ = strings.Cut(logtext.After(rest, ">"), "</channel>")
+		message, rest, _ = strings.Cut(text.After(rest, ">"), "</channel>")
 		said = append(said, strings.TrimSpace(message))
 	}
 	if said == nil {
@@ -202,7 +203,7 @@ func summaryIn(raw string) string {
 	if _, rest, found := strings.Cut(summary, "\nSummary:"); found {
 		summary = rest
 	} else if strings.HasPrefix(summary, summaryOpening) {
-		summary = logtext.After(summary, "\n")
+		summary = text.After(summary, "\n")
 	}
 	for _, footer := range []string{footerOpening, "Please continue the conversation from", "Continue the conversation from"} {
 		summary, _, _ = strings.Cut(summary, "\n"+footer)

@@ -11,6 +11,7 @@ import (
 	"takeover/internal/agent"
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // Estimates for what was added to the context after the last reply.
@@ -62,7 +63,7 @@ func (logs) Tail(path string) (agent.Tail, error) {
 
 // opensWith reports whether a message's text starts with one of the prefixes.
 func (rec *logRecord) opensWith(prefixes ...string) bool {
-	return logtext.HasAnyPrefix(logtext.Content(rec.message.Get("content")), prefixes...)
+	return text.HasAnyPrefix(logtext.Content(rec.message.Get("content")), prefixes...)
 }
 
 func (rec *logRecord) interrupts() bool {

@@ -9,6 +9,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 const (
@@ -80,7 +81,7 @@ func (l *logReader) result(r *conversation.Recorder, rec *logRecord, block gjson
 	}
 	switch c.Tool {
 	case "Bash", "PowerShell":
-		if process := logtext.After(logtext.FirstLine(start), "background with ID: "); process != "" {
+		if process := text.After(text.FirstLine(start), "background with ID: "); process != "" {
 			r.Detach(c, process, "")
 		} else if c.NeedsOutput() {
 			r.Exited(c, 0, output())
@@ -100,7 +101,7 @@ func (l *logReader) result(r *conversation.Recorder, rec *logRecord, block gjson
 		return
 	case "CronCreate":
 		if c.Kind == conversation.Schedule {
-			r.Detach(c, cmp.Or(rec.get("toolUseResult.id").Str, logtext.After(start, "job "), "job"), "")
+			r.Detach(c, cmp.Or(rec.get("toolUseResult.id").Str, text.After(start, "job "), "job"), "")
 			return
 		}
 	case "CronDelete", "TaskStop", "KillShell":
@@ -118,20 +119,20 @@ func (l *logReader) result(r *conversation.Recorder, rec *logRecord, block gjson
 			c.Change = conversation.Created
 		}
 	case "TaskCreate":
-		c.Todo.Items[0].ID = logtext.Identifier(cmp.Or(logtext.After(start, "#"), rec.get("toolUseResult.task.id").String()))
+		c.Todo.Items[0].ID = logtext.Identifier(cmp.Or(text.After(start, "#"), rec.get("toolUseResult.task.id").String()))
 	}
 	r.Settle(c, conversation.Passed)
 }
 
 // isError spares a pass over a result's content, which is its only long member.
 func isError(result gjson.Result) bool {
-	return (strings.Contains(logtext.Prefix(result.Raw, opening), "true") || strings.Contains(logtext.Suffix(result.Raw, opening), "true")) &&
+	return (strings.Contains(text.Prefix(result.Raw, opening), "true") || strings.Contains(text.Suffix(result.Raw, opening), "true")) &&
 		result.Get("is_error").Bool()
 }
 
 func (l *logReader) failed(r *conversation.Recorder, rec *logRecord, c *conversation.Call, output string) {
 	switch denial := rec.get("toolDenialKind").Str; {
-	case denial == "interrupted" || denial == "cancelled" || strings.Contains(logtext.Prefix(output, 64), interruption):
+	case denial == "interrupted" || denial == "cancelled" || strings.Contains(text.Prefix(output, 64), interruption):
 		// If the user did it, the next record says so. A crash leaves the same mark.
 		r.Settle(c, conversation.Pending)
 	case strings.HasPrefix(output, rejection):
@@ -139,18 +140,18 @@ func (l *logReader) failed(r *conversation.Recorder, rec *logRecord, c *conversa
 		if r.Refuse(c, reason); reason == "" && r.Ending != conversation.Declined {
 			r.Stop(conversation.Declined, "")
 		}
-	case denial != "" || logtext.HasAnyPrefix(output, "Permission to use", "Permission for this", "Claude requested permissions"):
+	case denial != "" || text.HasAnyPrefix(output, "Permission to use", "Permission for this", "Claude requested permissions"):
 		r.Refuse(c, "")
 	case c.Kind != conversation.Command:
 		r.Settle(c, conversation.Failed)
-	case logtext.HasAnyPrefix(output, "<tool_use_error>", "PreToolUse:"):
+	case text.HasAnyPrefix(output, "<tool_use_error>", "PreToolUse:"):
 		// It never ran, so this says nothing of the command.
 		c.Kind, c.Name, c.Role = conversation.Tool, c.Tool, ""
 		r.Settle(c, conversation.Failed)
 	default:
 		exit := conversation.UnknownExit
 		if rest, found := strings.CutPrefix(strings.TrimPrefix(output, "Error: "), "Exit code "); found {
-			exit, output = cmp.Or(logtext.Number(rest), exit), logtext.After(rest, "\n")
+			exit, output = cmp.Or(logtext.Number(rest), exit), text.After(rest, "\n")
 		}
 		r.Exited(c, exit, output)
 	}
@@ -158,15 +159,15 @@ func (l *logReader) failed(r *conversation.Recorder, rec *logRecord, c *conversa
 
 // rejectionReason returns what the user typed into the terminal's refusal box, or an IDE's.
 func rejectionReason(output string) string {
-	reason := cmp.Or(logtext.After(output, "the user said:"), logtext.After(output, "reason for the rejection:"))
+	reason := cmp.Or(text.After(output, "the user said:"), text.After(output, "reason for the rejection:"))
 	reason, _, _ = strings.Cut(reason, "\n\nNote: The user's next message may contain")
 	return usersWords(reason)
 }
 
 func (l *logReader) delegated(r *conversation.Recorder, rec *logRecord, c *conversation.Call, output string) {
-	id := cmp.Or(rec.get("toolUseResult.agentId").Str, logtext.After(output, "\nagentId: "))
+	id := cmp.Or(rec.get("toolUseResult.agentId").Str, text.After(output, "\nagentId: "))
 	switch {
-	case rec.get("toolUseResult.isAsync").Bool() || logtext.HasAnyPrefix(output, "Async agent launched", "Spawned successfully"):
+	case rec.get("toolUseResult.isAsync").Bool() || text.HasAnyPrefix(output, "Async agent launched", "Spawned successfully"):
 		r.Detach(c, id, "")
 	default:
 		output, _, _ = strings.Cut(output, "\nagentId: ")
@@ -178,7 +179,7 @@ func (l *logReader) delegated(r *conversation.Recorder, rec *logRecord, c *conve
 func (l *logReader) answers(r *conversation.Recorder, rec *logRecord, output string) {
 	answers := rec.get("toolUseResult.answers")
 	if !answers.IsObject() {
-		said, _, _ := strings.Cut(logtext.After(output, ": "), ". You can now continue")
+		said, _, _ := strings.Cut(text.After(output, ": "), ". You can now continue")
 		r.Prompt(conversation.Answer, said, "")
 		return
 	}
@@ -192,7 +193,7 @@ func (l *logReader) answers(r *conversation.Recorder, rec *logRecord, output str
 func (l *logReader) notified(r *conversation.Recorder, raw string) {
 	if c := r.Running(logtext.Element(raw, "task-id")); c != nil {
 		summary := logtext.Element(raw, "summary")
-		finished(r, c, logtext.Element(raw, "status"), logtext.Number(logtext.After(summary, "exit code ")), summary, logtext.Element(raw, "result"))
+		finished(r, c, logtext.Element(raw, "status"), logtext.Number(text.After(summary, "exit code ")), summary, logtext.Element(raw, "result"))
 	}
 }
 

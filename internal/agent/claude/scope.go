@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"takeover/internal/install"
 	"takeover/internal/repo"
+	"takeover/internal/safefile"
 )
 
 // scope is where takeover is set up: for the user, or for one project.
@@ -35,7 +35,7 @@ func chooseScope(dir string) (scope, error) {
 		return user, err
 	}
 	s := projectScope(projectRoot(dir))
-	if s.dir == user.dir || install.SameFile(s.dir, user.dir) {
+	if s.dir == user.dir || safefile.SameFile(s.dir, user.dir) {
 		return scope{}, fmt.Errorf("%s holds your own Claude Code folder and is not a project; leave out --project", s.project)
 	}
 	return s, nil
@@ -74,7 +74,7 @@ func settingsFiles(dir string) []string {
 	if shared := filepath.Join(here.dir, "settings.json"); len(files) == 0 || shared != files[0] {
 		files = append(files, shared)
 	}
-	if !install.SameFile(here.project, root.project) {
+	if !safefile.SameFile(here.project, root.project) {
 		files = append(files, here.settingsFile())
 	}
 	return append(files, root.settingsFile())

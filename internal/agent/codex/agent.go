@@ -10,5 +10,5 @@ func New() agent.Agent {
 	return agent.Agent{Name: agentName, Title: "Codex", Logs: logs{}, Hooks: hooks{}, Setup: setup{}}
 }
 
-// Dir returns the path of elem inside the client's own folder.
-func Dir(elem ...string) (string, error) { return agent.Dir("CODEX_HOME", ".codex", elem...) }
+// ownDir returns the path of elem inside the client's own folder.
+func ownDir(elem ...string) (string, error) { return agent.Dir("CODEX_HOME", ".codex", elem...) }

@@ -8,6 +8,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // Codex writes each message twice: for the model, and for the screen.
@@ -60,7 +61,7 @@ func (l *logReader) Line(r *conversation.Recorder, line string) conversation.Lin
 	case "compacted":
 		summary := p.str("message")
 		if strings.HasPrefix(summary, "Another language model") {
-			summary = logtext.After(summary, "\n")
+			summary = text.After(summary, "\n")
 		}
 		r.Summary(summary)
 	default:
@@ -122,16 +123,16 @@ func (l *logReader) item(r *conversation.Recorder, item payload) bool {
 
 func (l *logReader) prompt(r *conversation.Recorder, texts []string, form int) {
 	for i, s := range texts {
-		switch request := logtext.After(s, "## My request for Codex:"); {
+		switch request := text.After(s, "## My request for Codex:"); {
 		case request != "":
 			texts[i] = request
 		case strings.HasPrefix(s, "<environment_context>"):
-			r.Identify("", cmp.Or(logtext.Element(s, "cwd"), logtext.FirstLine(logtext.After(s, "Current working directory: "))), "")
+			r.Identify("", cmp.Or(logtext.Element(s, "cwd"), text.FirstLine(text.After(s, "Current working directory: "))), "")
 		case strings.HasPrefix(s, "<hook_prompt"):
 			r.Nudged()
 		case strings.HasPrefix(s, "<subagent_notification>"):
 			l.reported(r, gjson.Get(logtext.Element(s, "subagent_notification"), "status"))
-		case form == itemForm && logtext.HasAnyPrefix(s, "# AGENTS.md instructions", "<image", "</image>", "Warning: apply_patch", "Warning: The maximum", "Another language model"):
+		case form == itemForm && text.HasAnyPrefix(s, "# AGENTS.md instructions", "<image", "</image>", "Warning: apply_patch", "Warning: The maximum", "Another language model"):
 			texts[i] = ""
 		}
 	}
@@ -155,7 +156,7 @@ func (l *logReader) reply(r *conversation.Recorder, said, phase string, form int
 // echoed reports whether said only repeats the last message, in another form of record.
 func (l *logReader) echoed(said string, form int) bool {
 	said = strings.TrimSpace(said)
-	sum := logtext.Hash(logtext.Prefix(said, opening/4))
+	sum := logtext.Hash(text.Prefix(said, opening/4))
 	if sum == l.Echo && form != l.EchoForm {
 		l.Echo = 0
 		return true

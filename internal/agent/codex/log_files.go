@@ -45,7 +45,7 @@ func rollouts(home string, since time.Time, wanted func(thread, own string) bool
 	var found []agent.Log
 	if home == "" {
 		var err error
-		if home, err = Dir(); err != nil {
+		if home, err = ownDir(); err != nil {
 			return nil
 		}
 	}

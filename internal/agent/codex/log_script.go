@@ -8,6 +8,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // Newer Codex models have one tool, exec, whose input is JavaScript that calls
@@ -30,7 +31,7 @@ func scriptCall(r *conversation.Recorder, script string) conversation.Call {
 		return conversation.Patch(patch, r.Folder)
 	}
 	var commands []string
-	for rest := logtext.After(script, "_command("); rest != "" && len(commands) < maxScripted; rest = logtext.After(rest, "_command(") {
+	for rest := text.After(script, "_command("); rest != "" && len(commands) < maxScripted; rest = text.After(rest, "_command(") {
 		if line := literal(cmp.Or(scriptField(rest, "cmd"), scriptField(rest, "command"))); line != "" {
 			commands = append(commands, line)
 		}
@@ -39,12 +40,12 @@ func scriptCall(r *conversation.Recorder, script string) conversation.Call {
 	if len(commands) > 0 {
 		c = r.Shell(strings.Join(commands, "\n"), conversation.Resolve(r.Folder, literal(scriptField(script, "workdir"))))
 	}
-	for rest := scriptField(logtext.After(script, "tools.update_plan("), "step"); rest != "" && len(c.Todo.Items) < maxScripted; rest = scriptField(rest, "step") {
+	for rest := scriptField(text.After(script, "tools.update_plan("), "step"); rest != "" && len(c.Todo.Items) < maxScripted; rest = scriptField(rest, "step") {
 		task := conversation.Task{Subject: literal(rest), Status: literal(scriptField(rest, "status"))}
 		c.Todo.Replace, c.Todo.Items = true, append(c.Todo.Items, conversation.TodoItem{Task: task})
 	}
 	if c.Kind == "" && !c.Todo.Replace {
-		c.Kind, c.Name = conversation.Tool, cmp.Or(logtext.Identifier(logtext.After(script, "tools.")), scriptTool)
+		c.Kind, c.Name = conversation.Tool, cmp.Or(logtext.Identifier(text.After(script, "tools.")), scriptTool)
 	}
 	return c
 }
@@ -70,7 +71,7 @@ func scriptField(s, key string) string {
 
 // literal decodes the string that s starts with, in any of JavaScript's quotes.
 func literal(s string) string {
-	if !logtext.HasAnyPrefix(s, `"`, "'", "`") {
+	if !text.HasAnyPrefix(s, `"`, "'", "`") {
 		return ""
 	}
 	for i := 1; i < len(s); i++ {
@@ -92,9 +93,9 @@ func (o *output) unwrap() bool {
 	case strings.HasPrefix(o.header, "Script running"):
 		o.process = "script"
 	case strings.HasPrefix(printed, "Exit code: "):
-		o.exit, o.text = logtext.Number(logtext.After(printed, "Exit code: ")), logtext.After(printed, "\nOutput:\n")
+		o.exit, o.text = logtext.Number(text.After(printed, "Exit code: ")), text.After(printed, "\nOutput:\n")
 		return true
-	case logtext.HasAnyPrefix(printed, `{"`, `[{"`) && logtext.ContainsAny(printed, `"exit_code":`, `"session_id":`):
+	case text.HasAnyPrefix(printed, `{"`, `[{"`) && text.ContainsAny(printed, `"exit_code":`, `"session_id":`):
 		var text strings.Builder
 		for rest := scriptField(printed, "output"); rest != ""; rest = scriptField(rest, "output") {
 			text.WriteString(literal(rest) + "\n")

@@ -9,6 +9,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 const maxTold = 32
@@ -38,13 +39,13 @@ func (l *logReader) call(r *conversation.Recorder, item payload) {
 		c = conversation.Ask(tool, args.Get("questions"))
 	case scriptTool:
 		script := item.str("input")
-		if poll(r, logtext.Identifier(scriptField(logtext.After(script, "tools.write_stdin("), "session_id")), id) {
+		if poll(r, logtext.Identifier(scriptField(text.After(script, "tools.write_stdin("), "session_id")), id) {
 			return
 		}
 		c = scriptCall(r, script)
 	case "wait", "wait_agent", "close_agent":
 	default:
-		c.Kind, c.Name, c.Text = conversation.Tool, tool, cmp.Or(args.Get("query").Str, args.Get("path").Str, logtext.FirstLine(args.Get("message").Str))
+		c.Kind, c.Name, c.Text = conversation.Tool, tool, cmp.Or(args.Get("query").Str, args.Get("path").Str, text.FirstLine(args.Get("message").Str))
 	}
 	c.Tool, l.Patching = tool, c.Kind == conversation.Edit
 	r.Begin(id, c)
@@ -99,8 +100,8 @@ func (l *logReader) result(r *conversation.Recorder, item payload) {
 	if scripted && !out.unwrap() {
 		c.Masked = true
 	}
-	switch header := logtext.Prefix(out.header, opening); {
-	case logtext.ContainsAny(header, "rejected by user", `Rejected("rejected`):
+	switch header := text.Prefix(out.header, opening); {
+	case text.ContainsAny(header, "rejected by user", `Rejected("rejected`):
 		r.Refuse(c, "")
 	case strings.Contains(header, "aborted"):
 		r.Settle(c, conversation.Pending)
@@ -165,10 +166,10 @@ func parseOutput(raw string) output {
 		}
 		return output{text: raw}
 	}
-	header, text, found := strings.Cut(raw, "\nOutput:\n")
+	header, printed, found := strings.Cut(raw, "\nOutput:\n")
 	if !found {
 		out := output{header: raw, text: raw}
-		if logtext.ContainsAny(logtext.FirstLine(raw), "failed", "error", "Error") {
+		if text.ContainsAny(text.FirstLine(raw), "failed", "error", "Error") {
 			out.exit = conversation.UnknownExit
 		}
 		return out
@@ -176,9 +177,9 @@ func parseOutput(raw string) output {
 	if strings.HasPrefix(header, "Command: ") {
 		header = header[strings.LastIndex(header, "\nChunk ID")+1:]
 	}
-	status := cmp.Or(logtext.After(header, "exited with code "), logtext.After(header, "Exit code: "))
-	out := output{header: header, text: text, exit: logtext.Number(status), passed: strings.HasPrefix(status, "0")}
-	if out.process = logtext.Identifier(logtext.After(header, "running with session ID ")); strings.HasPrefix(header, scriptFailed) {
+	status := cmp.Or(text.After(header, "exited with code "), text.After(header, "Exit code: "))
+	out := output{header: header, text: printed, exit: logtext.Number(status), passed: strings.HasPrefix(status, "0")}
+	if out.process = logtext.Identifier(text.After(header, "running with session ID ")); strings.HasPrefix(header, scriptFailed) {
 		out.exit = conversation.UnknownExit
 	}
 	return out

@@ -10,6 +10,7 @@ import (
 	"takeover/internal/agent"
 	"takeover/internal/install"
 	"takeover/internal/install/tomledit"
+	"takeover/internal/safefile"
 )
 
 // settings is what we read of config.toml.
@@ -82,7 +83,7 @@ func (s settings) distrust(hooksFile string) (untrusted, changed []string) {
 	// Codex may name the file by another path that leads to it.
 	spelled := hooksFile
 	for key := range s.Hooks.State {
-		if path, _, ok := strings.Cut(key, ":session_start:"); ok && install.SameFile(path, hooksFile) {
+		if path, _, ok := strings.Cut(key, ":session_start:"); ok && safefile.SameFile(path, hooksFile) {
 			spelled = path
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"takeover/internal/events"
 	"takeover/internal/process"
 	"takeover/internal/session"
+	"takeover/internal/text"
 	"takeover/templates"
 )
 
@@ -111,8 +112,7 @@ func isPromptFlag(arg string) bool {
 
 func namesLimit(message string) bool {
 	message = strings.ReplaceAll(strings.ToLower(message), "_", " ")
-	signs := []string{"quota", "rate limit", "usage limit", "too many requests"}
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(message, sign) })
+	return text.ContainsAny(message, "quota", "rate limit", "usage limit", "too many requests")
 }
 
 // typedCommand returns what the person typed, if Copilot has put the text of one of our skills in its place.

@@ -74,7 +74,7 @@ func expectedLog(id string) string {
 	if !filepath.IsLocal(id) {
 		return ""
 	}
-	path, _ := Dir(logFolder, id, logName)
+	path, _ := ownDir(logFolder, id, logName)
 	return path
 }
 

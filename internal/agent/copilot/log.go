@@ -8,6 +8,7 @@ import (
 
 	"takeover/internal/conversation"
 	"takeover/internal/conversation/logtext"
+	"takeover/internal/text"
 )
 
 // A logReader reads a conversation's events.jsonl.
@@ -131,7 +132,7 @@ func result(r *conversation.Recorder, e logEvent) {
 	}
 	switch code := e.str("error.code"); {
 	case code == "rejected" || code == "denied":
-		r.Refuse(c, logtext.After(e.str("error.message"), "feedback: "))
+		r.Refuse(c, text.After(e.str("error.message"), "feedback: "))
 	case !e.get("success").Bool():
 		r.Settle(c, conversation.Failed)
 	case c.Kind == conversation.Command:
@@ -141,7 +142,7 @@ func result(r *conversation.Recorder, e logEvent) {
 	case c.Tool == "ask_user":
 		r.Drop(c)
 		answer := e.str("result.content")
-		r.Prompt(conversation.Answer, cmp.Or(logtext.After(answer, "User selected: "), logtext.After(answer, "User responded: "), answer), c.Text)
+		r.Prompt(conversation.Answer, cmp.Or(text.After(answer, "User selected: "), text.After(answer, "User responded: "), answer), c.Text)
 	default:
 		r.Settle(c, conversation.Passed)
 	}
@@ -150,11 +151,11 @@ func result(r *conversation.Recorder, e logEvent) {
 // exited reads the status, which older versions give only in the note that ends the output.
 func exited(r *conversation.Recorder, e logEvent, c *conversation.Call) {
 	output, note := strings.TrimSpace(e.str("result.content")), ""
-	if at := strings.LastIndexByte(output, '\n') + 1; strings.HasPrefix(output[at:], "<") && logtext.ContainsAny(output[at:], "shellId", "exit code") {
+	if at := strings.LastIndexByte(output, '\n') + 1; strings.HasPrefix(output[at:], "<") && text.ContainsAny(output[at:], "shellId", "exit code") {
 		output, note = output[:at], output[at:]
 	}
-	status := cmp.Or(e.get("shellExecution.exitCode").String(), logtext.After(note, "exit code "))
-	if process := logtext.After(note, "shellId: "); status == "" && process != "" {
+	status := cmp.Or(e.get("shellExecution.exitCode").String(), text.After(note, "exit code "))
+	if process := text.After(note, "shellId: "); status == "" && process != "" {
 		r.Detach(c, process, output)
 	} else {
 		r.Exited(c, logtext.Number(status), output)

@@ -27,7 +27,7 @@ func (logs) KeepDays() int                        { return 0 }
 
 // List gives all, since their names do not say where they were launched.
 func (logs) List(_ []string, since time.Time) []agent.Log {
-	folder, err := Dir(logFolder)
+	folder, err := ownDir(logFolder)
 	if err != nil {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (logs) List(_ []string, since time.Time) []agent.Log {
 }
 
 func (logs) Locate(id string) (string, bool) {
-	path, err := Dir(logFolder, id, logName)
+	path, err := ownDir(logFolder, id, logName)
 	if err != nil || id == "" || logtext.Identifier(id) != id {
 		return "", false
 	}

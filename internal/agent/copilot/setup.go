@@ -34,7 +34,7 @@ type files struct {
 }
 
 func findFiles() (files, error) {
-	dir, err := Dir()
+	dir, err := ownDir()
 	if err == nil {
 		dir, err = filepath.Abs(dir)
 	}

@@ -1,6 +1,10 @@
 package logtext
 
-import "strings"
+import (
+	"strings"
+
+	"takeover/internal/text"
+)
 
 // UsersWords joins the text blocks of a message, without what a client added to them.
 func UsersWords(texts ...string) string {
@@ -40,13 +44,13 @@ func withoutMarkup(s string) string {
 		if !closed {
 			break
 		}
-		s = strings.TrimSpace(After(rest, ">"))
+		s = strings.TrimSpace(text.After(rest, ">"))
 	}
 	return s
 }
 
 func isClientElement(name string) bool {
-	return HasAnyPrefix(name, "ide_", "command-", "local-command", "bash-", "task-notification", "teammate-message",
+	return text.HasAnyPrefix(name, "ide_", "command-", "local-command", "bash-", "task-notification", "teammate-message",
 		"agent-message", "cross-session-message",
 		"user-memory-input", "user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook", "system_", "system-",
 		"environment_context", "user_instructions", "user_shell_command", "user_action", "turn_aborted", "permissions",
@@ -74,6 +78,6 @@ func WithoutElement(s, name string) string {
 
 // Element returns the content of the first element of that name.
 func Element(s, name string) string {
-	content, _, _ := strings.Cut(After(s, "<"+name+">"), "</"+name+">")
+	content, _, _ := strings.Cut(text.After(s, "<"+name+">"), "</"+name+">")
 	return strings.TrimSpace(content)
 }

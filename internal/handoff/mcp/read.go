@@ -3,7 +3,6 @@ package mcp
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"takeover/internal/handoff"
 	"takeover/internal/text"
@@ -119,5 +118,5 @@ func (s *Server) load(c call) (*result, error) {
 
 func (c call) isFrom(clients ...string) bool {
 	client := c.ClientInfo()
-	return client != nil && slices.ContainsFunc(clients, func(name string) bool { return strings.HasPrefix(client.Name, name) })
+	return client != nil && text.HasAnyPrefix(client.Name, clients...)
 }
