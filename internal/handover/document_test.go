@@ -227,6 +227,7 @@ func TestTitle(t *testing.T) {
 		"# Session Handover - Fix the parser":                                                   "Fix the parser",
 		"# Session Handover - session_20250107\n\n## Session Summary\n- **Goal:** ship the app": "ship the app",
 		"#\u00a0Session\u00a0Handover\u00a0- pasted":                                            "pasted",
+		"# Session Handover\n\n## What Was Done\n- Retry budget":                                "Retry budget",
 		"# 引き継ぎ\ntext":                                                                          "引き継ぎ", "## Current Tasks\n": "Untitled",
 	} {
 		if got := Title(body); got != want {

@@ -19,13 +19,15 @@ const (
 // Title returns a few words that tell a body from others: its own title, else
 // its first line of content. Redact the body first, since the words are cut.
 func Title(body string) string {
+	inSections := false // below the handover's own heading, any other names a section
 	for line := range strings.Lines(withoutFrontMatter(body)) {
 		line = strings.TrimSpace(line)
 		if rest, ok := cutHeading(line); ok {
+			inSections = true
 			if line = strings.TrimLeft(rest, titleSeparators); strings.HasPrefix(line, "session_") {
 				continue // the original format repeats the session ID here
 			}
-		} else if level := headingLevel(line); level > 2 || level == 2 && slices.Contains(Sections[:], sectionNamed(line[level:])) {
+		} else if level := headingLevel(line); level > 2 || level == 2 && (inSections || slices.Contains(Sections[:], sectionNamed(line[level:]))) {
 			continue
 		}
 		line = strings.TrimPrefix(strings.ReplaceAll(strings.TrimLeft(line, "#>-* \t"), "**", ""), "Goal: ")
