@@ -85,6 +85,16 @@ func TestUnrelatedQuestionLeavesTheHandoverOpen(t *testing.T) {
 	}
 }
 
+func TestSideQuestionOnAFeatureBranchLeavesTheNextStepInTheNotes(t *testing.T) {
+	w := newWorld(t)
+	w.git("checkout", "-qb", "coupons")
+	w.handOver("Fix the coupon rounding. Never use floats for money.", "coupon.go", couponHandover)
+	if given := w.converse("what is the tar flag for zstd?", "", "Use --zstd."); strings.Count(given, "Never use floats") != 1 {
+		t.Errorf("want the rule once in\n%s", given)
+	}
+	w.expect(w.converse("add a test for it", "coupon_test.go", "Added."), "Never use floats", "half-even", "!zstd")
+}
+
 func TestEachOfTwoTerminalsTakesUpOneThread(t *testing.T) {
 	w := newWorld(t)
 	a, b := w.terminal(), w.terminal()

@@ -19,7 +19,7 @@ func (d *drawing) ending(how conversation.Ending) Item {
 		parts = append(parts, "It was cut short.")
 	}
 	if d.lastAsked != "" {
-		parts = append(parts, "Asked: “"+prose.Head(prose.Inline(d.lastAsked), 110)+"”")
+		parts = append(parts, lastAsked+"“"+prose.Head(prose.Inline(d.lastAsked), 110)+"”")
 	}
 	if i := slices.IndexFunc(d.tasks, conversation.Task.Open); i >= 0 {
 		parts = append(parts, "Next task: "+prose.Head(d.tasks[i].Subject, 100)+".")

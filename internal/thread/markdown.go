@@ -13,7 +13,7 @@ import (
 const MaxNotes = 4000
 
 // The labels within an Ending.
-const nextStep, lastReply = "Next step: ", "Last reply: "
+const lastAsked, nextStep, lastReply = "Asked: ", "Next step: ", "Last reply: "
 
 // firstAnswer follows a Goal that says little by itself.
 const firstAnswer = " The answer began: "

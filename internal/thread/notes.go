@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"takeover/internal/handover"
 	"takeover/internal/prose"
 )
 
@@ -17,6 +18,7 @@ const maxWeighed = 200
 // NotesOf merges the items of a thread's members, which are given oldest first.
 func NotesOf(members []Member) Notes {
 	var items, dropped []Item
+	members = withoutAsides(members)
 	for _, m := range members {
 		for _, item := range m.Items {
 			switch {
@@ -42,9 +44,34 @@ func NotesOf(members []Member) Notes {
 	return Notes{fit(slices.Concat(aims(of(Goal, Request, Commits, Done)), inForce(of(Rule, Withdrawal, Permission, Reported)), unrepeated(reasons), of(Ending)))}
 }
 
-// endings returns where the work was left, and what a review has said since.
+// withoutAsides takes the goal and ending from each conversation that only talked, and of something
+// else: a question about tar, asked while the branch happened to be checked out.
+func withoutAsides(members []Member) []Member {
+	work := map[topic]bool{}
+	for _, m := range members {
+		for _, item := range m.Items {
+			if !m.onlyTalked() && item.Kind != Ending {
+				for word := range item.Topic.words() {
+					work[word] = true
+				}
+			}
+		}
+	}
+	members = slices.Clone(members)
+	for i, m := range members {
+		if len(work) > 0 && m.onlyTalked() && !m.Review && m.Follows == "" && !(m.item(Goal).Topic + m.item(Ending).Topic).hasAny(work) {
+			members[i].Items = slices.DeleteFunc(slices.Clone(m.Items), func(item Item) bool { return item.is(Goal, Ending) && !item.Dropped })
+		}
+	}
+	return members
+}
+
+func (m Member) onlyTalked() bool {
+	return (m.Review || m.Outcome == handover.Talked) && len(m.Files) == 0
+}
+
+// endings returns where the work was left, and the latest review or talk since.
 func endings(members []Member) (items []Item) {
-	reviewed := false
 	for i, m := range slices.Backward(members) {
 		// A conversation that ends with its handover ends where that says.
 		if wrote := slices.IndexFunc(members[:i], func(other Member) bool { return other.ID == m.Wrote }); wrote >= 0 {
@@ -53,14 +80,16 @@ func endings(members []Member) (items []Item) {
 			}
 		}
 		item := m.item(Ending)
-		if m.Foreign || item.Kind == "" || m.Review && reviewed && len(m.Files) == 0 {
+		if m.Foreign || item.Kind == "" || m.onlyTalked() && len(items) > 0 {
 			continue
 		}
-		if !m.Review || len(m.Files) > 0 {
+		if !m.onlyTalked() {
 			return slices.Insert(items, 0, item)
 		}
-		item.Text = "A review. " + item.Text
-		items, reviewed = append(items, item), true
+		if m.Review {
+			item.Text = "A review. " + item.Text
+		}
+		items = append(items, item)
 	}
 	return items
 }
@@ -130,8 +159,8 @@ func (n Notes) Without(known string) Notes {
 	known = prose.Squeeze(known)
 	return n.keeping(func(item Item) bool {
 		said := item.Text
-		for _, label := range []string{nextStep, lastReply} {
-			if _, after, found := strings.Cut(said, label); found && item.Kind == Ending {
+		for _, label := range []string{lastAsked, nextStep, lastReply} {
+			if _, after, found := strings.Cut(item.Text, label); found && item.Kind == Ending {
 				said, _, _ = strings.Cut(after, "…")
 			}
 		}

@@ -131,6 +131,49 @@ func TestAReviewGivesNeitherGoalNorVerdicts(t *testing.T) {
 	}
 }
 
+func chatted(day int, turns ...string) Member {
+	m := talked(day, turns...)
+	m.Outcome = handover.Talked
+	return m
+}
+
+func TestASideQuestionIsNeitherTheGoalNorWhereTheWorkWasLeft(t *testing.T) {
+	got := NotesOf([]Member{
+		chatted(1, "How do I unpack a tar file?", "Use tar -xf."),
+		talked(2, "Add an invoice export", "Half done."),
+		wrote(3, "## Next Session Priorities\n1. Write the PDF renderer."),
+		chatted(4, "What does chmod 755 mean? Always answer briefly.", "The owner may write, and others read."),
+	})
+	if aims := textsOf(got.Items, Goal, Request, Ending); len(aims) != 2 || aims[0] != "Add an invoice export" || !strings.Contains(aims[1], "PDF renderer") {
+		t.Errorf("got %q", aims)
+	}
+	if rules := textsOf(got.Items, Rule); !slices.Equal(rules, []string{"Always answer briefly."}) {
+		t.Errorf("rules = %q", rules)
+	}
+}
+
+func TestTalkAboutTheWorkFollowsWhereItWasLeft(t *testing.T) {
+	got := textsOf(NotesOf([]Member{
+		talked(1, "Add an invoice export", "CSV works, and PDF is next."),
+		chatted(2, "How large can an invoice get?", "About 40 pages."),
+		chatted(3, "Which library suits the invoice layout?", "Maroto does."),
+	}).Items, Ending)
+	if len(got) != 2 || !strings.Contains(got[0], "PDF is next") || !strings.Contains(got[1], "Maroto") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnUnansweredRequestIsNotRepeatedBesideItsBrief(t *testing.T) {
+	r := recordOf(1, "Add an invoice export", "Half done.", "now write the PDF renderer")
+	notes := NotesOf([]Member{{Items: ItemsOf(r)}})
+	if got := notes.Without("Goal: Add an invoice export\n> now write the PDF renderer").Markdown(); got != "" {
+		t.Error(got)
+	}
+	if got := notes.Without("Goal: Add an invoice export").Markdown(); !strings.Contains(got, "PDF renderer") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAForeignHandoverGivesNothing(t *testing.T) {
 	foreign := wrote(1, invoiceHandover)
 	foreign.Foreign = true

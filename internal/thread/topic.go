@@ -3,6 +3,7 @@ package thread
 import (
 	"encoding/hex"
 	"hash/crc32"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -66,10 +67,26 @@ func (t topic) head() topic { return t[:min(len(t), sumDigits)] }
 
 func (t topic) size() int { return len(t) / sumDigits }
 
+func (t topic) words() iter.Seq[topic] {
+	return func(yield func(topic) bool) {
+		for i := 0; i+sumDigits <= len(t) && yield(t[i:i+sumDigits]); i += sumDigits {
+		}
+	}
+}
+
+func (t topic) hasAny(words map[topic]bool) bool {
+	for word := range t.words() {
+		if words[word] {
+			return true
+		}
+	}
+	return false
+}
+
 func (t topic) shared(other topic) (n int) {
-	for i := 0; i+sumDigits <= len(t); i += sumDigits {
-		for j := 0; j+sumDigits <= len(other); j += sumDigits {
-			if t[i:i+sumDigits] == other[j:j+sumDigits] {
+	for word := range t.words() {
+		for candidate := range other.words() {
+			if word == candidate {
 				n++
 				break
 			}

@@ -182,8 +182,11 @@ const notesIntroduction = "Notes from earlier conversations on this work follow.
 func (c *composer) giveNotes(threadID, passages string) {
 	var known strings.Builder
 	for _, given := range c.arrival.Session.Given() {
-		item, _ := c.memberItem(c.board, nil, c.others, given.ID)
-		known.WriteString(item.Body)
+		if item, err := c.memberItem(c.board, nil, c.others, given.ID); err == nil {
+			item, _ = c.join(c.board, item)
+			first, _ := item.First(c.Now, cmp.Or(given.Room, brief.Budget))
+			known.WriteString(first)
+		}
 	}
 	if c.receipt.Thread = threadID; !c.Config.Notes {
 		return
