@@ -27,6 +27,9 @@ func (a *app) listCommand() *cobra.Command {
 			return a.printJSON(append([]workspace.Row{}, listing.Rows...))
 		case len(listing.Rows) > 0:
 			a.printByThread(listing.Rows)
+			if listing.Older > 0 {
+				a.note("`takeover list --all` adds %s", text.Count(listing.Older, "older conversation", "older conversations"))
+			}
 		case w.InGit():
 			a.note(noEntries)
 		default:

@@ -197,3 +197,16 @@ func TestReturningAfterALimitCatchesUp(t *testing.T) {
 	first.reply("Nothing is left.")
 	w.expectSilence(first.prompt("thanks"))
 }
+
+func TestListCountsTheConversationsThatItLeavesOut(t *testing.T) {
+	w := newWorld(t)
+	for i := range 52 {
+		w.converse(fmt.Sprint("Rename column ", i), "", "Renamed.")
+	}
+	for all, want := range map[bool][2]int{false: {50, 2}, true: {52, 0}} {
+		listing, err := w.workspace().Entries(all)
+		if got := [2]int{len(listing.Rows), listing.Older}; got != want || err != nil {
+			t.Errorf("with all %v, rows and older = %v, %v; want %v", all, got, err, want)
+		}
+	}
+}

@@ -51,6 +51,7 @@ func (w *Workspace) members() []thread.Member {
 // Listing is entries, newest first, and what could not be read.
 type Listing struct {
 	Rows     []Row
+	Older    int // conversations that there was no room for
 	Problems []string
 }
 
@@ -80,7 +81,11 @@ func (w *Workspace) Entries(all bool) (Listing, error) {
 	}
 	conversations := 0
 	for _, m := range w.members() {
-		if !m.Written && (all || !seen[m.Wrote] && conversations < recentConversations) {
+		switch {
+		case m.Written, !all && seen[m.Wrote]:
+		case !all && conversations == recentConversations:
+			listing.Older++
+		default:
 			others = append(others, memberRow(stateOf(v.board, v.running, m), m))
 			conversations++
 		}
