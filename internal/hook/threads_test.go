@@ -95,6 +95,32 @@ func TestSideQuestionOnAFeatureBranchLeavesTheNextStepInTheNotes(t *testing.T) {
 	w.expect(w.converse("add a test for it", "coupon_test.go", "Added."), "Never use floats", "half-even", "!zstd")
 }
 
+func TestOnlyAFirstPromptPicksAStepOfTheHandover(t *testing.T) {
+	for before, wantOpen := range map[string]int{"": 0, "what is the tar flag for zstd?": 1} {
+		w := newWorld(t)
+		w.handOver("Fix the coupon rounding", "coupon.go", couponHandover)
+		c := w.terminal()
+		c.start()
+		if before != "" {
+			c.turn(before, "Either --zstd or -I zstd.")
+		}
+		c.turn("do the first one", "Done.")
+		c.end("other")
+		if open := w.workspace().OpenThreads(); len(open) != wantOpen {
+			t.Errorf("after %q, open work is %+v", before, open)
+		}
+	}
+}
+
+func TestAHandoversRulesOutlastACompactionThoughNoPromptTookItUp(t *testing.T) {
+	w := newWorld(t)
+	w.handOver("Fix the coupon rounding. Never use floats for money.", "coupon.go", couponHandover)
+	c := w.terminal()
+	c.start()
+	c.turn("get cracking, my friend", "On it.")
+	w.expect(c.send(Input{Event: sessionStart, Source: "compact"}).Specific.AdditionalContext, "half-even", "Never use floats")
+}
+
 func TestEachOfTwoTerminalsTakesUpOneThread(t *testing.T) {
 	w := newWorld(t)
 	a, b := w.terminal(), w.terminal()

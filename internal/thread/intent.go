@@ -16,7 +16,8 @@ const (
 	Unstated      Intent = ""
 	Review        Intent = "review"
 	OnlyCarriesOn Intent = "only carries on"
-	CarriesOn     Intent = "carries on" // and says more
+	CarriesOn     Intent = "carries on"   // and says more
+	PicksAStep    Intent = "picks a step" // "do the first one", which means nothing but beside a list
 )
 
 // An opening is a sort of wording in a first prompt.
@@ -27,7 +28,10 @@ const (
 	answersReview         // is about a review that was given, or a feature of that name
 	goesOn                // with earlier work
 	asksWhatNext          // does so, if it names no work
+	picksAStep            // names one by its place or colour
 )
+
+const stepNumber = "1|2|3|4|5|one|two|three"
 
 var openings = prose.NewPhrasebook(map[opening]string{
 	asksReview: "^review|re-review|critique|code-review,^audit the|this|these|my|our,you|please|pls review|re-review|audit|critique," +
@@ -44,10 +48,15 @@ var openings = prose.NewPhrasebook(map[opening]string{
 		"as we discussed|agreed|planned,we|you started,続き,続けて,再開,前回の,昨日の,引き継,继续,繼續,接着,接著,上次,昨天的,이어서,계속," +
 		"^weiter|weitermachen|continúa|continua|sigue|reprends|продолжи|продолжай|продолжим,^mach weiter",
 	asksWhatNext: "what's|whats next|left|remaining,what is next|left,where were|are we,what was|were i|we,next step|steps|task|item|one,^finish|next$,^finish it|up|that|this|the,the rest,remaining",
+	picksAStep: "first|second|third|last|top|red|yellow|green|critical|open one|ones|item|items|step|steps|task|tasks|priority|priorities|point|points$," +
+		"the|those|these priorities$,item|step|task|priority|point|option|number " + stepNumber + "$,^do|tackle it|that|them|those|both|all|" + stepNumber + "$," +
+		"^start|begin with " + stepNumber + "$,最初の項目,最初のタスク,つ目から,つ目をや,番をや,番から,番目から,番目をや,第一个$,第二个$,第一项$,第二项$",
 })
 
-// openingBytes is how much of a prompt can say what it is for.
-const openingBytes = 1000
+const (
+	openingBytes = 1000 // how much of a prompt can say what it is for
+	pickBytes    = 48   // a longer prompt has a subject of its own
+)
 
 // IntentOf reads a prompt. A review is asked for at its start, and not as the last step of other work.
 func IntentOf(prompt string) Intent {
@@ -75,6 +84,8 @@ func IntentOf(prompt string) Intent {
 		return OnlyCarriesOn
 	case says&goesOn != 0:
 		return CarriesOn
+	case says&picksAStep != 0 && len(prompt) <= pickBytes:
+		return PicksAStep
 	}
 	return Unstated
 }

@@ -13,7 +13,9 @@ func TestIntentOf(t *testing.T) {
 		},
 		OnlyCarriesOn: {"continue", "ok, carry on", "Pick up where we left off.", "where were we?", "where did we leave off?", "what's next?", "continue from yesterday", "続きをお願いします", "继续", "weiter", "/takeover"},
 		CarriesOn:     {"carry on with yesterday's coupon work", "continue with the coupon rounding", "continue the migration", "back to the invoice export", "昨日のクーポン対応の続き", "继续做发票导出功能"},
+		PicksAStep:    {"do the first one", "let's do 1", "ok, start with the red item", "work through the priorities", "yes do it", "tackle #2", "一つ目からお願いします", "先做第一个"},
 		Unstated: {
+			"what is the first step of a TLS handshake?", "do it in Rust", "thanks", "in the navigation bar of the shop, rename the first item",
 			"", "hi", "what is the tar flag for zstd?", "add a continue button", "continue button is misaligned on mobile", "address the review comments", "look at tmp/review.md",
 			"review page crashes on load", "Implement the export, then review the diff", "Review the PR comments and address them", "レビューの指摘を直して", "Finish the README intro about pricing",
 		},

@@ -154,6 +154,11 @@ func (n Notes) Rules() Notes {
 	return n.keeping(func(item Item) bool { return item.is(Rule, Permission, Withdrawal) })
 }
 
+// With returns the notes and those of other's items that there is room for.
+func (n Notes) With(other Notes) Notes {
+	return Notes{fit(slices.Concat(other.keeping(func(item Item) bool { return !slices.Contains(n.Items, item) }).Items, n.Items))}
+}
+
 // Without returns the notes less the items that known already has.
 func (n Notes) Without(known string) Notes {
 	known = prose.Squeeze(known)

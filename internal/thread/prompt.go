@@ -50,7 +50,7 @@ func AtPrompt(p Prompt) Gift {
 		return Gift{Portion: RulesOnly, ID: p.Related()}
 	case p.About >= 0:
 		return Gift{Portion: SecondPart, ID: p.Delivered[p.About].ID}
-	case free >= 0 && p.Intent == OnlyCarriesOn:
+	case free >= 0 && (p.Intent == OnlyCarriesOn || p.Intent == PicksAStep && p.First): // later, it picks from the model's reply
 		return Gift{Portion: SecondPart, ID: p.Delivered[free].ID}
 	case free >= 0 && p.Intent == CarriesOn:
 		if p.Related() == "" {

@@ -101,7 +101,7 @@ func (d *drawing) prompt(from origin, e conversation.Event) {
 	}
 	d.asked, d.lastAsked, d.lastReply, d.last = asked, asked, "", from
 	switch request := from.item(Request, wholly, asked); {
-	case d.reviews || request.Topic == "":
+	case d.reviews || request.Topic == "" || IntentOf(asked) == PicksAStep:
 	case e.Via == conversation.Goal, !d.hasGoal && request.Topic.size() > 1:
 		request.Kind, d.hasGoal = Goal, true
 		d.items, d.request, d.vagueGoal = append(d.items, request), Item{}, 0

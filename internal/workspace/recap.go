@@ -31,16 +31,18 @@ func (w *Workspace) Recap(state session.State, within Deadlines) (string, error)
 
 	const maxHandovers = 2
 	var handovers []brief.Brief
+	notes := w.notesFor(state)
 	wrote, _ := state.Entry()
 	for _, given := range slices.Backward(append(slices.Clone(state.Given()), session.Given{ID: w.unlessRemoved(wrote)})) {
 		if len(handovers) == maxHandovers || given.ID == "" || given.ID == self || slices.ContainsFunc(handovers, func(b brief.Brief) bool { return b.ID == given.ID }) {
 			continue
 		}
 		if item, err := w.memberItem(b, nil, others{}, given.ID); err == nil {
-			handovers = append(handovers, item.Brief)
+			// No prompt may have taken it up, yet its rules belong with it.
+			handovers, notes = append(handovers, item.Brief), notes.With(w.notes(item.Thread).Rules())
 		}
 	}
-	return brief.Recap(own, handovers, w.notesFor(state).Without(own).Markdown()), errors.Join(err, b.save())
+	return brief.Recap(own, handovers, notes.Without(own).Markdown()), errors.Join(err, b.save())
 }
 
 // notesFor returns the notes that a session may see.
