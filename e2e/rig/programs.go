@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -50,6 +52,14 @@ func Checkout() string {
 
 // prepare does everything that needs the network, and leaves the programs' paths in the environment.
 func prepare(scratch string) error {
+	// go test runs packages side by side, and they share the cache.
+	cache := filepath.Join(Checkout(), ".cache")
+	lock := flock.New(filepath.Join(cache, "lock"))
+	if err := errors.Join(os.MkdirAll(cache, 0o755), lock.Lock()); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close() }()
+
 	client := Client()
 	if client == "" {
 		client = filepath.Join(NPM(clientPackage), ".bin", "claude")

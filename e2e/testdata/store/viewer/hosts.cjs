@@ -63,7 +63,7 @@ exports.app = async ({ page, keyboard }) => {
   await user.picture("light");
   await user.frame.click("h1:not(#login *)");
   await keyboard.type("cShip it after review\n");
-  await user.shows("#list", "1 comment");
+  await user.shows(".comment", "Ship it after review");
   assert.match(run("", "load", "login-bug"), /Ship it after review/);
   await user.settled();
   await user.frame.click(".comment button");
