@@ -65,6 +65,13 @@ func Read(f Format, log string) (*Record, error) {
 	return &Record{Header: s.header(), Events: s.standing(kept.events())}, nil
 }
 
+// Knows reports whether a line, taken alone, is one of a format's.
+func Knows(f Format, line string) bool {
+	s := newScanner(f, "", func(Event) {})
+	s.feed(line)
+	return s.Known > 0
+}
+
 // Peek returns what the first lines of a log tell: ID, Folder, Started, and
 // whether it is Unattended. An empty log gives an empty Header.
 func Peek(f Format, log string) (Header, error) {

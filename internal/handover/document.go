@@ -39,7 +39,7 @@ type span struct {
 }
 
 // Parse splits a file into entries. Their front matter is decoded on demand.
-func Parse(data []byte) (*Document, error) {
+func Parse(data string) (*Document, error) {
 	d := &Document{mark: markOf(data), conflict: -1}
 	decoded, err := text.Decode(data)
 	if err != nil {

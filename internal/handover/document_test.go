@@ -21,7 +21,7 @@ const (
 
 func parse(t testing.TB, content string) *Document {
 	t.Helper()
-	d, err := Parse([]byte(content))
+	d, err := Parse(content)
 	if err != nil {
 		t.Fatal(err)
 	}

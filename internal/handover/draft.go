@@ -21,7 +21,7 @@ func ReadDraft(r io.Reader) (Entry, error) {
 	if len(data) > maxDraftBytes {
 		return Entry{}, tooLarge
 	}
-	d, err := Parse(data)
+	d, err := Parse(string(data))
 	if err != nil {
 		return Entry{}, err
 	}

@@ -1,7 +1,6 @@
 package handover
 
 import (
-	"bytes"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -14,9 +13,9 @@ const (
 	markUTF16BE = "\xfe\xff"
 )
 
-func markOf(data []byte) string {
+func markOf(data string) string {
 	for _, mark := range []string{markUTF8, markUTF16LE, markUTF16BE} {
-		if bytes.HasPrefix(data, []byte(mark)) {
+		if strings.HasPrefix(data, mark) {
 			return mark
 		}
 	}

@@ -40,7 +40,7 @@ func Load(path string) (*File, error) {
 	if info, err := os.Stat(path); err == nil {
 		file.Modified = info.ModTime()
 	}
-	data, err := safefile.ReadLimited(path, MaxFileBytes)
+	data, err := safefile.ReadString(path, MaxFileBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

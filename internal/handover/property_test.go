@@ -53,7 +53,7 @@ func FuzzDocument(f *testing.F) {
 }
 
 func checkEdits(t interface{ Fatalf(string, ...any) }, data []byte) {
-	d, err := Parse(data)
+	d, err := Parse(string(data))
 	if err != nil {
 		return
 	}
@@ -62,7 +62,7 @@ func checkEdits(t interface{ Fatalf(string, ...any) }, data []byte) {
 		if err != nil {
 			t.Fatalf("%v", err)
 		}
-		d, err := Parse([]byte(strings.Join(parts, "")))
+		d, err := Parse(strings.Join(parts, ""))
 		if err != nil {
 			t.Fatalf("%v", err)
 		}

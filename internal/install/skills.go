@@ -90,6 +90,6 @@ func Holds(path, want string) bool { return readText(path) == strings.ReplaceAll
 
 func readText(path string) string {
 	data, _ := ReadFile(path)
-	content, _ := text.Decode(data)
+	content, _ := text.Decode(string(data))
 	return strings.ReplaceAll(content, "\r\n", "\n")
 }

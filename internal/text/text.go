@@ -14,8 +14,8 @@ import (
 
 // Decode turns a file into text: UTF-16 if its byte-order mark says so,
 // otherwise its own bytes. The mark is dropped.
-func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.String(xunicode.BOMOverride(transform.Nop), string(data))
+func Decode(data string) (string, error) {
+	decoded, _, err := transform.String(xunicode.BOMOverride(transform.Nop), data)
 	return decoded, err
 }
 

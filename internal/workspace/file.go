@@ -43,7 +43,7 @@ func filePath(tree repo.Repo) (string, error) {
 // readFile loads a HANDOVER.md to look at. Writes are atomic, so that needs no lock.
 func readFile(tree repo.Repo) (*file, error) {
 	if tree.Root == nowhere {
-		empty, err := handover.Parse(nil)
+		empty, err := handover.Parse("")
 		return &file{File: &handover.File{Document: empty}, tree: tree, lockErr: os.ErrNotExist}, err
 	}
 	path, err := filePath(tree)

@@ -26,6 +26,13 @@ func Named(name string) (agent.Agent, bool) {
 
 // ForLog returns the agent that wrote a log, or says why the file is no transcript.
 func ForLog(path string) (agent.Agent, error) {
+	opening := conversation.Opening(path)
+	for _, a := range All() {
+		if conversation.Knows(a.Logs, opening) {
+			return a, nil
+		}
+	}
+	// The first line may be damaged, or of a new kind. Each wrong guess now reads far into the log.
 	var failure error
 	for _, a := range All() {
 		_, err := conversation.Peek(a.Logs, path)

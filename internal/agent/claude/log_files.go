@@ -119,7 +119,7 @@ func (logs) KeepDays() int {
 	if err != nil {
 		return 0
 	}
-	data, _ := safefile.ReadLimited(path, maxSettings) // with no settings, nothing was said
+	data, _ := safefile.ReadString(path, maxSettings) // with no settings, nothing was said
 	settings, _ := text.Decode(data)
 	if days := gjson.Get(settings, "cleanupPeriodDays"); days.Type == gjson.Number {
 		return max(1, int(days.Int())) // 0 asks for the least

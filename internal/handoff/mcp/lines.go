@@ -118,7 +118,7 @@ func (l *lines) decode(line []byte) ([]jsonrpc.Message, error) {
 		return l.decodeBatch(line)
 	}
 	message, err := jsonrpc.DecodeMessage(line)
-	if err == nil && !json.Valid(line) {
+	if err == nil && !gjson.ValidBytes(line) {
 		err = errors.New("more follows it on its line")
 	}
 	return []jsonrpc.Message{message}, err
@@ -151,7 +151,7 @@ func (l *lines) decodeBatch(line []byte) (messages []jsonrpc.Message, err error)
 }
 
 func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
-	line, err := jsonrpc.EncodeMessage(message)
+	line, err := encode(message)
 	if err != nil {
 		return err
 	}
@@ -168,6 +168,14 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	_, err = l.out.Write(append(line, '\n'))
 	return err
+}
+
+// encode spares a result, which the SDK has already encoded, another pass over its every byte.
+func encode(message jsonrpc.Message) ([]byte, error) {
+	if response, ok := message.(*jsonrpc.Response); ok && response.Error == nil && len(response.Result) > 0 {
+		return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, handoff.JSON(response.ID.Raw()), response.Result), nil
+	}
+	return jsonrpc.EncodeMessage(message)
 }
 
 // refuse names the request's ID if the line shows one, so that its sender stops waiting.

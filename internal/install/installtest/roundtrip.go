@@ -56,7 +56,7 @@ func mustParse(t *testing.T, data []byte) jsonedit.Node {
 }
 
 func withoutSpace(data []byte) []byte {
-	decoded, _ := text.Decode(data)
+	decoded, _ := text.Decode(string(data))
 	return slices.DeleteFunc([]byte(decoded), func(b byte) bool { return b <= ' ' || b >= utf8.RuneSelf })
 }
 
