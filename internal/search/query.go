@@ -6,9 +6,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"takeover/internal/text"
-
 	"takeover/internal/prose"
+	"takeover/internal/text"
 )
 
 // DefaultLimit is the number of hits for a Query that sets none.
@@ -43,8 +42,9 @@ type question struct {
 	quoted  []string
 	literal text.Phrase
 	raw     string
-	ofUser  bool    // it asks what the user said
-	weight  float64 // of all the terms
+	ofUser  bool      // it asks what the user said
+	weight  float64   // of all the terms
+	sums    []float64 // candidates uses it again for each document
 }
 
 func parse(s string, limit int) *question {

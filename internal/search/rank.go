@@ -51,8 +51,8 @@ func (q *question) candidates(list []candidate, view, document, size int, typica
 			continue
 		}
 		if own == nil {
-			all := make([]float64, 3*size)
-			own, near, best = all[:size], all[size:2*size], all[2*size:]
+			q.sums = append(q.sums[:0], make([]float64, 3*size)...)
+			own, near, best = q.sums[:size], q.sums[size:2*size], q.sums[2*size:]
 		}
 		uses := float64(len(keys))
 		about += t.weight * uses / (uses + saturation*(0.25+0.75*float64(size)/typicalSize))

@@ -58,7 +58,11 @@ func (s *searcher) run() ([]Hit, error) {
 // gather returns the candidates of one view that pass the filters.
 func (s *searcher) gather(view int) (found []candidate, err error) {
 	v := s.views[view]
-	typical := typicalSize(s.views)
+	typical, most := typicalSize(s.views), 0
+	for _, t := range s.terms {
+		most += len(t.keys[view])
+	}
+	found = make([]candidate, 0, most)
 	for document, size := range v.sizes {
 		found = s.candidates(found, view, document, size, typical)
 	}
