@@ -60,10 +60,18 @@ func (s *clientSession) opening() *exec.Cmd {
 	return s.hook(started("startup"))
 }
 
+// openingTarget is a start's target, unless the hook is also a first prompt that consults the threads.
+func openingTarget(agent client, start float64) float64 {
+	if agent.name == copilot.name {
+		return firstPrompt
+	}
+	return start
+}
+
 func measureQuietStart(w *world, agent client) {
 	var s *clientSession
 	w.measure(trial{
-		label: "nothing to deliver", maxRatio: quietHook,
+		label: "nothing to deliver", maxRatio: openingTarget(agent, quietHook),
 		prepare: func() *exec.Cmd { s = w.newSession(agent, nil); return s.opening() },
 		check: func(output string) {
 			expectSilence(w, output)
@@ -76,7 +84,7 @@ func measureQuietStart(w *world, agent client) {
 func measureDelivery(w *world, agent client, id string) {
 	var s *clientSession
 	w.measure(trial{
-		label: "delivering", maxRatio: deliveryHook,
+		label: "delivering", maxRatio: openingTarget(agent, deliveryHook),
 		prepare: func() *exec.Cmd { w.takeover("mark", "unread", id); s = w.newSession(agent, nil); return s.opening() },
 		check: func(output string) {
 			w.expect(output, "additionalContext", "the-task", "Next Session Priorities")
