@@ -55,7 +55,7 @@ func (a *app) searchCommand() *cobra.Command {
 			case asJSON:
 				return a.printJSON(hitsAsJSON(hits))
 			case len(hits) == 0:
-				a.note("nothing holds %q", strings.TrimSpace(query.Text+" "+query.File))
+				a.note("nothing matches: %s", strings.TrimSpace(query.Text+" "+query.File))
 			default:
 				style.Projects = all
 				a.printForReader(w, search.Format(hits, style, a.now()))

@@ -88,6 +88,9 @@ func (d *Document) loadSides(conflict int) {
 	if slices.ContainsFunc(spans, func(s *span) bool { return s.header != nil }) {
 		slices.SortStableFunc(spans, func(a, b *span) int { return a.view.origin(a.start) - b.view.origin(b.start) })
 		d.spans, d.top, d.loose = spans, top, loose
+	} else { // what looked like front matter was made of lines from both sides
+		d.spans, d.top = spansOf(&view{text: d.text}, nil)
+		d.loose = true
 	}
 }
 
