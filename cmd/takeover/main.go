@@ -1,4 +1,4 @@
-// Takeover hands work from one Claude Code conversation to the next.
+// Takeover hands work from one coding-agent conversation to the next.
 package main
 
 import (
