@@ -10,8 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"time"
 
-	"github.com/gofrs/flock"
+	"takeover/internal/safefile"
 )
 
 const (
@@ -53,12 +54,11 @@ func Checkout() string {
 // prepare does everything that needs the network, and leaves the programs' paths in the environment.
 func prepare(scratch string) error {
 	// go test runs packages side by side, and they share the cache.
-	cache := filepath.Join(Checkout(), ".cache")
-	lock := flock.New(filepath.Join(cache, "lock"))
-	if err := errors.Join(os.MkdirAll(cache, 0o755), lock.Lock()); err != nil {
+	unlock, err := safefile.Lock(filepath.Join(Checkout(), ".cache"), time.Hour)
+	if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Close() }()
+	defer unlock()
 
 	client := Client()
 	if client == "" {

@@ -55,7 +55,7 @@ func readText(r io.Reader, name string, limit int) (string, error) {
 	}
 	content := string(data)
 	if !utf8.Valid(data) {
-		if content, err = text.Decode(string(data)); err != nil {
+		if content, err = text.Decode(content); err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 	}

@@ -96,19 +96,23 @@ func (d *drawing) prompt(from origin, e conversation.Event) {
 		_, typed, _ = strings.Cut(typed, " ")
 	}
 	asked := d.typed(from, prose.Typed(typed), e.Via == conversation.Objection)
-	if e.Via == conversation.Answer || e.Via == conversation.Objection || prose.Weigh(asked) < prose.Request || IntentOf(asked) == OnlyCarriesOn {
+	if e.Via == conversation.Answer || e.Via == conversation.Objection || prose.Weigh(asked) < prose.Request {
+		return
+	}
+	intent := IntentOf(asked)
+	if intent == OnlyCarriesOn {
 		return
 	}
 	d.asked, d.lastAsked, d.lastReply, d.last = asked, asked, "", from
 	switch request := from.item(Request, wholly, asked); {
-	case d.reviews || request.Topic == "" || IntentOf(asked) == PicksAStep:
+	case d.reviews || request.Topic == "" || intent == PicksAStep:
 	case e.Via == conversation.Goal, !d.hasGoal && request.Topic.size() > 1:
 		request.Kind, d.hasGoal = Goal, true
 		d.items, d.request, d.vagueGoal = append(d.items, request), Item{}, 0
 		if pointsElsewhere(asked) {
 			d.vagueGoal = len(d.items)
 		}
-	case !pointsElsewhere(asked) && !asks(asked) && len(subjectOf(asked)) > 1 && IntentOf(asked) == Unstated:
+	case !pointsElsewhere(asked) && !asks(asked) && len(subjectOf(asked)) > 1 && intent == Unstated:
 		request.Weight, d.request = faint, request
 	}
 }

@@ -47,7 +47,7 @@ func (w *Workspace) Consult(state session.State, prompt string) *Delivery {
 		})
 		p.Related = func() string {
 			// Whichever of its members matched, a thread that the start delivered is that delivery.
-			i := slices.IndexFunc(items, func(item Item) bool { return item.Thread != "" && item.Thread == related().member.Thread() })
+			i := slices.IndexFunc(items, func(item givenItem) bool { return item.Thread != "" && item.Thread == related().member.Thread() })
 			if i >= 0 {
 				return items[i].ID
 			}
@@ -57,21 +57,27 @@ func (w *Workspace) Consult(state session.State, prompt string) *Delivery {
 		case thread.RulesOnly:
 			c.giveRules(gift)
 		case thread.SecondPart:
-			c.giveSecondPart(items[slices.IndexFunc(items, func(item Item) bool { return item.ID == gift.ID })])
+			c.giveSecondPart(items[slices.IndexFunc(items, func(item givenItem) bool { return item.ID == gift.ID })].Item)
 		case thread.NotesOnly:
-			c.giveNotes(gift.Thread, "")
+			c.giveNotes(gift.Thread, "", items)
 		case thread.Brief:
 			c.giveBrief(gift.ID, "")
 		case thread.Passages:
-			c.giveThread(related())
+			c.giveThread(related(), items)
 		case thread.Pointer:
 			c.givePointer(gift.ID, p.Intent == thread.OnlyCarriesOn)
 		}
 	})
 }
 
+// givenItem is an entry that the start gave, and the room that its first part had.
+type givenItem struct {
+	Item
+	room int
+}
+
 // delivered tells p what the start gave, and returns those entries and their texts.
-func (c *composer) delivered(p *thread.Prompt) (items []Item, texts []string) {
+func (c *composer) delivered(p *thread.Prompt) (items []givenItem, texts []string) {
 	for _, given := range c.arrival.Session.Given() {
 		item, err := c.memberItem(c.board, nil, c.others, given.ID)
 		if err != nil {
@@ -81,7 +87,8 @@ func (c *composer) delivered(p *thread.Prompt) (items []Item, texts []string) {
 		work, _ := c.board.find(given.ID)
 		candidate := c.candidate(c.others, work)
 		candidate.ID = item.ID
-		p.Delivered, items, texts = append(p.Delivered, candidate), append(items, item), append(texts, item.Body+"\n"+item.After)
+		p.Delivered, texts = append(p.Delivered, candidate), append(texts, item.Body+"\n"+item.After)
+		items = append(items, givenItem{item, cmp.Or(given.Room, brief.Budget)})
 	}
 	return items, texts
 }
@@ -179,17 +186,14 @@ func (c *composer) giveSecondPart(item Item) {
 
 const notesIntroduction = "Notes from earlier conversations on this work follow. The user's rules still hold unless they say otherwise."
 
-func (c *composer) giveNotes(threadID, passages string) {
-	var known strings.Builder
-	for _, given := range c.arrival.Session.Given() {
-		if item, err := c.memberItem(c.board, nil, c.others, given.ID); err == nil {
-			item, _ = c.join(c.board, item)
-			first, _ := item.First(c.Now, cmp.Or(given.Room, brief.Budget))
-			known.WriteString(first)
-		}
-	}
+func (c *composer) giveNotes(threadID, passages string, atStart []givenItem) {
 	if c.receipt.Thread = threadID; !c.Config.Notes {
 		return
+	}
+	var known strings.Builder
+	for _, given := range atStart {
+		first, _ := given.First(c.Now, given.room)
+		known.WriteString(first)
 	}
 	notes := c.notes(threadID).Without(known.String())
 	content := strings.TrimSpace(notes.Markdown() + separator + passages)
@@ -228,7 +232,7 @@ func (c *composer) giveBrief(id, passages string) {
 }
 
 // giveThread gives what a prompt is about: its thread's open work if it has any, else its notes.
-func (c *composer) giveThread(r relation) {
+func (c *composer) giveThread(r relation, atStart []givenItem) {
 	self, threadID := c.arrival.Session.ID(), r.member.Thread()
 	f, _ := readFile(c.Repo)
 	c.reconcile(c.board, f, true)
@@ -238,7 +242,7 @@ func (c *composer) giveThread(r relation) {
 			return
 		}
 	}
-	c.giveNotes(threadID, r.passages(notesPassages))
+	c.giveNotes(threadID, r.passages(notesPassages), atStart)
 }
 
 // How much room the passages that match get, beside a brief and beside notes.

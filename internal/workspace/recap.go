@@ -31,37 +31,40 @@ func (w *Workspace) Recap(state session.State, within Deadlines) (string, error)
 
 	const maxHandovers = 2
 	var handovers []brief.Brief
-	notes := w.notesFor(state)
+	notes, threadID := w.notesFor(state)
 	wrote, _ := state.Entry()
 	for _, given := range slices.Backward(append(slices.Clone(state.Given()), session.Given{ID: w.unlessRemoved(wrote)})) {
 		if len(handovers) == maxHandovers || given.ID == "" || given.ID == self || slices.ContainsFunc(handovers, func(b brief.Brief) bool { return b.ID == given.ID }) {
 			continue
 		}
 		if item, err := w.memberItem(b, nil, others{}, given.ID); err == nil {
-			// No prompt may have taken it up, yet its rules belong with it.
-			handovers, notes = append(handovers, item.Brief), notes.With(w.notes(item.Thread).Rules())
+			handovers = append(handovers, item.Brief)
+			if item.Thread != threadID { // no prompt took it up, yet its rules belong with it
+				notes = notes.With(w.notes(item.Thread).Rules())
+			}
 		}
 	}
 	return brief.Recap(own, handovers, notes.Without(own).Markdown()), errors.Join(err, b.save())
 }
 
-// notesFor returns the notes that a session may see.
-func (w *Workspace) notesFor(state session.State) thread.Notes {
-	threadID := w.threadOf(state)
+// notesFor returns the notes that a session may see, and their thread.
+func (w *Workspace) notesFor(state session.State) (notes thread.Notes, threadID string) {
+	threadID = w.threadOf(state)
 	if branches := w.featureBranches(w.Head().Branch); len(branches) > 0 {
 		if use := w.threads().Branches().Find(branches[0], w.Now); use != nil {
 			threadID = use.Thread
 		}
 	}
 	if state.Review() {
-		return w.notes(threadID).Rules()
+		return w.notes(threadID).Rules(), threadID
 	}
-	return w.notes(threadID)
+	return w.notes(threadID), threadID
 }
 
 // NotesForHandover returns the notes of a session's thread, for the handover that it is about to write.
 func (w *Workspace) NotesForHandover(state session.State) string {
-	markdown := w.notesFor(state).Markdown()
+	notes, _ := w.notesFor(state)
+	markdown := notes.Markdown()
 	if markdown == "" {
 		return ""
 	}
