@@ -40,14 +40,6 @@ func runAwaitEvent(w *rig.World, name, sessionID string) {
 	})
 }
 
-// runAwaitTranscript waits out the lag with which the client writes.
-func runAwaitTranscript(w *rig.World, sessionID, text string) {
-	w.Eventually(text+" in the transcript", func() bool {
-		files, _ := filepath.Glob(filepath.Join(w.ClaudeDir, "projects", "*", sessionID+".jsonl"))
-		return len(files) == 1 && strings.Contains(w.ReadFile(files[0]), text)
-	})
-}
-
 // runSuccessor waits for the client that follows old.
 func runSuccessor(w *rig.World, term *rig.Terminal, old rig.Session) rig.Session {
 	w.Eventually("the old client to end", func() bool { return !runAlive(old.PID) })
@@ -215,7 +207,6 @@ func TestRunForceLeavesNoOrphan(t *testing.T) {
 		return strings.Contains(all, "\nsleep 7201") && strings.Contains(all, "\nsleep 7202")
 	})
 	old := term.Session()
-	runAwaitTranscript(w, old.ID, "sleep 7202")
 	doomed := runProcesses("sleep 720")
 	rig.Contains(t, "the processes", strings.Join(slices.Collect(maps.Values(doomed)), "\n"), "mcp; sleep 7203")
 
@@ -249,7 +240,7 @@ func TestRunRelaunchesAfterACrash(t *testing.T) {
 	term := runLaunch(w, nil)
 	term.Ask("Remember the number 8127.")
 	old := term.Session()
-	runAwaitTranscript(w, old.ID, `"type":"assistant"`)
+	waitForTranscript(w, term, `"type":"assistant"`)
 	if err := syscall.Kill(old.PID, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}

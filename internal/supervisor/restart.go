@@ -65,6 +65,7 @@ func (s *Supervisor) withdraw(c *child, how *control.Restart) bool {
 
 func (s *Supervisor) endByForce(c *child, how *control.Restart) error {
 	s.want(c, how)
+	c.endsWithin(claude.SaveTime) // a kill loses what it has not written, which may be the whole conversation
 	if err := c.kill(); err != nil {
 		return fmt.Errorf("cannot stop Claude Code: %w", err)
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/term"
 
@@ -124,6 +125,8 @@ func playClient(args []string) {
 			hook(session.Kind(line), id, os.Getpid())
 		case "save":
 			write("projects/here", id+".jsonl", "")
+		case "save late":
+			time.AfterFunc(100*time.Millisecond, func() { write("projects/here", id+".jsonl", "") })
 		case "nest":
 			nested := exec.Command("sleep", "600")
 			nested.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

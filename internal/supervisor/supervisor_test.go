@@ -256,6 +256,13 @@ func TestFailedForceIsForgotten(t *testing.T) {
 	l.started("--unkillable")
 }
 
+func TestForceLetsTheClientSaveWhatWasJustSaid(t *testing.T) {
+	l := newLaunch(t).start()
+	first := l.tell("save late")
+	l.restarts(control.Restart{Force: true}, "conversation new-")
+	l.started("", resume(first))
+}
+
 func TestRestartGoesByTheHooks(t *testing.T) {
 	t.Run("when the footer does not show work", func(t *testing.T) {
 		l := newLaunch(t).start()

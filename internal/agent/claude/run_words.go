@@ -3,6 +3,7 @@ package claude
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"takeover/internal/events"
 	"takeover/internal/session"
@@ -10,6 +11,9 @@ import (
 
 // ExitCommand ends the client when it is typed.
 const ExitCommand = "/exit"
+
+// SaveTime is how long a message may take to reach the log. The client writes every 100 ms, and later on a busy machine.
+const SaveTime = 500 * time.Millisecond
 
 // ReadFooter reads the hints under the prompt box, some of which are offered only while it is empty.
 func ReadFooter(footer string) (emptyBox, working bool) {
