@@ -210,6 +210,24 @@ func TestSecondPartComesOnlyWithAPromptThatCarriesOn(t *testing.T) {
 	}
 }
 
+func TestNoteThatTheStartHadNoRoomForComesWithThePrompt(t *testing.T) {
+	const reason = "Amounts stay integers, because floats lost a cent."
+	// Somewhere in this range the line fits only until the list of new commits takes its room.
+	for length := 8500; length < 9200; length += 100 {
+		w := newWorld(t)
+		w.git("checkout", "-qb", "invoices")
+		w.handOver("Add an invoice export", "export.go", "# Session Handover - Invoice export\n\n## Technical Context\n- "+reason+
+			"\n\n## Next Session Priorities\n"+strings.Repeat("- 🔴 Render.\n", length/13))
+		for i := range 3 {
+			w.commit("other.txt", strings.Repeat(fmt.Sprint("Reword page ", i, ". "), 5))
+		}
+		c := w.terminal()
+		if given := c.start() + c.ask("why is lint failing?"); strings.Count(given, reason) != 1 {
+			t.Errorf("with %d units before it, the reason was given %d times", length, strings.Count(given, reason))
+		}
+	}
+}
+
 func TestReturningAfterALimitCatchesUp(t *testing.T) {
 	w := newWorld(t)
 	first := w.working(request, "upload.go")

@@ -57,7 +57,7 @@ func (w *Workspace) Consult(state session.State, prompt string) *Delivery {
 		case thread.RulesOnly:
 			c.giveRules(gift)
 		case thread.SecondPart:
-			c.giveSecondPart(items[slices.IndexFunc(items, func(item givenItem) bool { return item.ID == gift.ID })].Item)
+			c.giveSecondPart(items[slices.IndexFunc(items, func(item givenItem) bool { return item.ID == gift.ID })])
 		case thread.NotesOnly:
 			c.giveNotes(gift.Thread, "", items)
 		case thread.Brief:
@@ -74,6 +74,14 @@ func (w *Workspace) Consult(state session.State, prompt string) *Delivery {
 type givenItem struct {
 	Item
 	room int
+}
+
+// asGiven adds the drift that the first part had, since where that was cut depends on it.
+func (c *composer) asGiven(given givenItem) Item {
+	if !given.Plain {
+		given.Drift = c.drift(given.Entry)
+	}
+	return given.Item
 }
 
 // delivered tells p what the start gave, and returns those entries and their texts.
@@ -167,18 +175,10 @@ func (c *composer) giveRules(gift thread.Gift) {
 	}
 }
 
-func (c *composer) giveSecondPart(item Item) {
+func (c *composer) giveSecondPart(given givenItem) {
+	item := c.asGiven(given)
 	c.takeUp(item)
-	room := brief.Budget
-	for _, given := range c.arrival.Session.Given() {
-		if given.ID == item.ID {
-			room = cmp.Or(given.Room, room)
-		}
-	}
-	if !item.Plain { // the first part had it, and where that was cut depends on it
-		item.Drift = c.drift(item.Entry)
-	}
-	if second := item.Second(c.Now, room, c.notes(item.Thread).Without(item.Body+item.After).Markdown()); second != "" {
+	if second := item.Second(c.Now, given.room, c.notes(item.Thread).Without(item.Body+item.After).Markdown()); second != "" {
 		c.out.say(second)
 		c.out.tell("📋 Carrying on with " + item.Title() + ": the rest of its brief was added.")
 	}
@@ -192,7 +192,7 @@ func (c *composer) giveNotes(threadID, passages string, atStart []givenItem) {
 	}
 	var known strings.Builder
 	for _, given := range atStart {
-		first, _ := given.First(c.Now, given.room)
+		first, _ := c.asGiven(given).First(c.Now, given.room)
 		known.WriteString(first)
 	}
 	notes := c.notes(threadID).Without(known.String())
