@@ -22,6 +22,21 @@ func TestCorrectedHandoverReplacesTheWrongOne(t *testing.T) {
 	rig.Lacks(t, "the brief", brief, sampleCritical, "anything else")
 }
 
+func TestCorrectionSurvivesAKillBeforeTheTurnEnds(t *testing.T) {
+	w := withTakeover(t)
+	term := claudeAtWork(w)
+	handOver(w, term)
+	correction := runFailingTest()
+	correction.Text = strings.Replace(sampleHandover, sampleCritical, "Keep the jobs table", 1)
+	w.Model.Queue(correction, rig.Reply{Hold: make(chan struct{})})
+	term.Submit("No, keep the table. Fix the handover.")
+	waitForTranscript(w, term, `"is_error":true`)
+	term.Kill()
+	brief := briefIn(t, w.Claude().Ask("Continue."))
+	rig.Contains(t, "the brief", brief, "🔴 Keep the jobs table")
+	rig.Lacks(t, "the brief", brief, sampleCritical)
+}
+
 func TestHandoverThatTheModelWritesItselfIsSaved(t *testing.T) {
 	w := withTakeover(t)
 	term := w.Claude("--permission-mode", "acceptEdits")

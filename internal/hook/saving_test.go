@@ -3,6 +3,7 @@ package hook
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"takeover/internal/handover"
 )
@@ -57,6 +58,68 @@ func TestEveryWayOfGettingAHandoverSavesIt(t *testing.T) {
 			w.expectUnread(1)
 			w.expect(c.clear(), "until the audit", "!Drop the old", "!Would you like")
 		})
+	}
+}
+
+// dieAfter has a reply reach the log, and the client die before it can call Stop.
+func (c *client) dieAfter(reply string) {
+	c.log.Clock = func() time.Time { return time.Now().Add(time.Second) } // later than the prompt's hook
+	c.log.Reply(reply)
+	c.send(Input{Event: notification, NotificationType: "auth_success"}) // flushes the log
+	c.kill()
+}
+
+func TestHandoverGivenJustBeforeAKillIsSaved(t *testing.T) {
+	for name, ask := range map[string]func(*client){
+		"by command": func(c *client) { c.prompt("/handover") },
+		"in words":   func(c *client) { c.prompt("write a handover for tomorrow") },
+		"corrected": func(c *client) {
+			c.turn("/handover", heading+wrongPlan)
+			c.prompt("No, keep it. Fix the handover")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			c := w.terminal()
+			c.start()
+			ask(c)
+			c.dieAfter(heading + rightPlan)
+			next := w.terminal()
+			w.expect(next.start()+next.ask("continue"), "- 🔴 Keep the old table", "!Drop the old")
+			w.terminal().start()
+			if got := strings.Count(w.file(), "until the audit"); got != 1 {
+				t.Errorf("it was saved %d times", got)
+			}
+		})
+	}
+}
+
+func TestAnswerToTheNudgeSurvivesAKillAndStaysOutOfTheProject(t *testing.T) {
+	w := newWorld(t)
+	c := w.working(request, "upload.go")
+	w.expect(c.stopAt(830_000), "# Session Handover")
+	c.dieAfter(heading + rightPlan)
+	w.expect(w.terminal().start(), "- 🔴 Keep the old table")
+	if w.file() != "" {
+		t.Errorf("the project has:\n%s", w.file())
+	}
+}
+
+func TestKillAfterAnotherReplyKeepsTheHandover(t *testing.T) {
+	for _, reply := range []string{"The schema has two tables.", heading + rightPlan} {
+		w := newWorld(t)
+		c := w.terminal()
+		c.start()
+		c.turn("/handover", heading+rightPlan)
+		saved := w.file()
+		c.prompt("show me that again")
+		c.dieAfter(reply)
+		out := w.terminal().begin("startup")
+		w.expect(out.Specific.AdditionalContext, "until the audit")
+		w.expect(out.SystemMessage, "!No handover was saved")
+		if w.file() != strings.Replace(saved, "read: false", "read: true", 1) {
+			t.Errorf("the file became:\n%s", w.file())
+		}
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // finish closes a stopped session, and reports whether nothing more is owed to it.
 func (w *Workspace) finish(b *board, state session.State, ended bool, left time.Duration, out *Delivery) bool {
-	if state.Expected() == session.ByCommand {
+	if _, covered := state.Entry(); state.Expected() != "" && !covered {
 		w.recoverReply(b, state, out)
 		state, _ = w.Sessions.Load(state.ID())
 	}

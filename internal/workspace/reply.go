@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"takeover/internal/brief"
 	"takeover/internal/handover"
@@ -88,13 +89,21 @@ func (w *Workspace) handoverIn(reply string, state session.State, request sessio
 	if body, ok := handover.FromReply(reply, true); ok {
 		return body, true
 	}
-	// The log trails: until this turn is in it, its last reply is an earlier turn's.
-	logs, log := agentOf(state).Logs, state.Place().Log
-	if tail, err := logs.Tail(log); err != nil || tail.Interrupted || reply != "" && tail.Answered.Before(state.Turn().Began) {
-		return "", false
+	var since time.Time
+	if reply != "" { // the log trails: until this turn is in it, its last reply is an earlier turn's
+		since = state.Turn().Began
 	}
-	logged, _ := logs.LastReply(log)
-	return handover.FromReply(logged, true)
+	return handover.FromReply(loggedReply(state, since), true)
+}
+
+// loggedReply returns the replies of the log's last turn, unless that was interrupted or came before since.
+func loggedReply(state session.State, since time.Time) string {
+	logs, log := agentOf(state).Logs, state.Place().Log
+	if tail, err := logs.Tail(log); err != nil || tail.Interrupted || tail.Answered.Before(since) {
+		return ""
+	}
+	reply, _ := logs.LastReply(log)
+	return reply
 }
 
 // isRevision reports whether text with no heading of ours has the sections of a
@@ -122,18 +131,24 @@ func (w *Workspace) isQuotation(body string, state session.State) bool {
 
 // recoverReply saves a handover that the model gave just before its session died.
 func (w *Workspace) recoverReply(b *board, state session.State, out *Delivery) {
-	if w.Sessions.Note(state.ID(), session.Event{Kind: session.Wrote, At: w.Now}) != nil {
-		return // it could be saved at every start
+	request := state.Expected()
+	if request == session.ByCommand && w.Sessions.Note(state.ID(), session.Event{Kind: session.Wrote, At: w.Now}) != nil {
+		return // it would be reported at every start
 	}
-	tail, _ := agentOf(state).Logs.Tail(state.Place().Log)
-	body, ok := w.handoverIn("", state, session.ByCommand)
-	if !ok || tail.Answered.Before(state.Turn().Began) {
-		out.Notices = append(out.Notices, NotSaved(state))
+	reply := loggedReply(state, state.Turn().Began)
+	body, ok := w.handoverIn(reply, state, request)
+	if !ok || reply == "" {
+		if request == session.ByCommand {
+			out.tell(NotSaved(state))
+		}
 		return
 	}
-	there := w.forPlace(state.Place())
-	written, err := there.keep(b, handover.Entry{SessionID: state.ID(), Body: body})
-	if out.fail(err); err == nil && there.Root == state.Place().Root {
+	draft, there := handover.Entry{SessionID: state.ID(), Body: body}, w.forPlace(state.Place())
+	if request == session.ByNudge {
+		draft.Outcome = handover.Unfinished
+	}
+	written, err := there.keep(b, draft)
+	if out.fail(err); err == nil && request != session.ByNudge && there.Root == state.Place().Root {
 		out.fail(there.addToFile(b, &written, true))
 	}
 }

@@ -115,7 +115,8 @@ func (w *Workspace) supersede(b *board, m thread.Member, state session.State) er
 		return old.ID != m.ID && (old.Holder == m.Session || old.Written && old.Session == m.Session && (old.Archived || m.Outcome == ""))
 	})
 	wrote, _ := state.Entry()
-	if state.Answered() == session.FollowUp && m.Outcome == "" && wrote != "" { // a correction: no prompt must call up the other
+	corrects := state.Answered() == session.FollowUp || state.Expected() == session.FollowUp
+	if corrects && m.Outcome == "" && wrote != "" { // no prompt must call up the other
 		return errors.Join(err, w.threads().Remove(wrote))
 	}
 	// It may still be one, so what the earlier one said leaves the notes.
