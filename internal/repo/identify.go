@@ -99,7 +99,7 @@ func (g Registry) recognise(r Repo) (record, bool) {
 // carriesOnAs reports whether r, found in this record's place, is the same project.
 func (rec *record) carriesOnAs(r Repo) bool {
 	switch {
-	case rec.Common == "":
+	case rec.Common == "" && len(rec.Commits) == 0:
 		return true
 	case !r.InGit():
 		return false

@@ -23,6 +23,8 @@ const (
 	idBytes       = 8
 	maxRecord     = 16 << 20
 	registryWait  = 3 * time.Second
+	// maxSeenCommits bounds how often git is asked about a newcomer.
+	maxSeenCommits = 32
 )
 
 // Registry is the folder that lists every repository seen.
@@ -95,7 +97,8 @@ func (g Registry) AtPath(path string) (Identity, bool) {
 }
 
 // Adopt returns AtPath's answer, or else registers a path that no longer
-// exists. A project that later appears there carries on with that identity.
+// exists. A project that later appears there carries on with that identity,
+// unless it lacks every commit that Saw was told of.
 func (g Registry) Adopt(path string) (Identity, error) {
 	if !filepath.IsAbs(path) {
 		return Identity{}, fmt.Errorf("%q is not an absolute path", path)
@@ -112,6 +115,26 @@ func (g Registry) Adopt(path string) (Identity, error) {
 	rec.Adopted = true
 	rec.placeAt(realOrAsGiven(filepath.Clean(path)))
 	return rec.Identity, rec.save()
+}
+
+// Saw notes commits that an adopted path once had. Several are kept, since a fresh clone lacks any that was never pushed.
+func (g Registry) Saw(id string, commits ...string) error {
+	unlock, err := safefile.Lock(g.Dir, registryWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	rec, _ := g.load(id)
+	known := len(rec.Commits)
+	for _, commit := range commits {
+		if isCommit(commit) && !slices.Contains(rec.Commits, commit) && len(rec.Commits) < maxSeenCommits {
+			rec.Commits = append(rec.Commits, commit)
+		}
+	}
+	if !rec.Adopted || len(rec.Commits) == known {
+		return nil
+	}
+	return rec.save()
 }
 
 func newID() string {

@@ -182,6 +182,20 @@ func TestAdoptedPathIsTakenUpWhenItsProjectReturns(t *testing.T) {
 	}
 }
 
+func TestAdoptedPathIsNotLeftToAStranger(t *testing.T) {
+	for name, isSame := range map[string]bool{"clone": true, "stranger": false, "plain folder": false} {
+		p := newPlaces(t)
+		commit := initAt(t, p.path("origin")).Head().Commit[:12]
+		adopted, err := p.Adopt(p.path("a"))
+		must(t, err)
+		must(t, p.Saw(adopted.ID, "", "0123456789ab", commit)) // the second was never pushed
+		map[string]func(string){"clone": func(to string) { p.git(".", "clone -q origin "+to) }, "stranger": p.init, "plain folder": p.mkdir}[name]("a")
+		if got := p.id("a"); (got == adopted.ID) != isSame {
+			t.Errorf("%s: adopted as %s, then %s", name, adopted.ID, got)
+		}
+	}
+}
+
 func TestRecordOfANewerVersionIsNotRewritten(t *testing.T) {
 	p := newPlaces(t)
 	p.init("a")

@@ -133,6 +133,25 @@ func TestVersion1ArchiveIsShownWhenTheFileHasGone(t *testing.T) {
 	}
 }
 
+func TestVersion1WorkOfADeletedRepositoryIsNotGivenToItsSuccessor(t *testing.T) {
+	root, state := version1(t)
+	changeAll(t, filepath.Join(state, oldArchives, "*", "*.md"), func(path string) error {
+		data, err := os.ReadFile(path)
+		must(t, err)
+		return os.WriteFile(path, []byte(strings.Replace(string(data), "---\n", "---\ncommit: 0123456789ab\n", 1)), 0o600)
+	})
+	must(t, os.Remove(root))
+	open(t, t.TempDir()) // which migrates
+	must(t, os.Mkdir(root, 0o700))
+	w := open(t, root)
+	if got := started(t, w); got != "" {
+		t.Errorf("another project was given:\n%s", got)
+	}
+	if kept, _ := filepath.Glob(filepath.Join(state, "repos", "*", "archive", "*.md")); len(kept) == 0 {
+		t.Error("the old work has gone")
+	}
+}
+
 func TestEntryForgottenInVersion1DoesNotReturnFromItsLog(t *testing.T) {
 	for _, forgotten := range []bool{false, true} {
 		root, state := version1(t)

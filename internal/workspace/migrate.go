@@ -128,9 +128,10 @@ func (m *migration) at(root string) (*Workspace, error) {
 
 func (m *migration) moveArchive(dir string) error {
 	old := handover.Archive{Dir: dir}
-	var roots []string
+	var roots, commits []string
 	for _, id := range old.IDs("") {
-		if entry, err := old.Get(id); err == nil && entry.Root != "" && !slices.Contains(roots, entry.Root) {
+		entry, err := old.Get(id)
+		if commits = append(commits, entry.Commit); err == nil && entry.Root != "" && !slices.Contains(roots, entry.Root) {
 			roots = append(roots, entry.Root)
 		}
 	}
@@ -139,7 +140,7 @@ func (m *migration) moveArchive(dir string) error {
 	}
 	w, err := m.at(m.mainRoot(filepath.Base(dir), roots))
 	if err == nil {
-		err = os.MkdirAll(w.archive().Dir, safefile.PrivateDir)
+		err = errors.Join(m.registry.Saw(w.Identity.ID, commits...), os.MkdirAll(w.archive().Dir, safefile.PrivateDir))
 	}
 	for _, root := range roots {
 		if err == nil && !exists(root) {
@@ -195,6 +196,9 @@ func (m *migration) adoptSession(old session.Version1) (agent, repoID string, er
 		return "", "", nil
 	}
 	w, err := m.at(old.Root)
+	if err == nil {
+		err = m.registry.Saw(w.Identity.ID, old.Commit)
+	}
 	// Forgetting a written entry left no sign but the gap. Its text is in the log, which we now read.
 	if err == nil && (old.Forgotten || old.Settled && old.Wrote != "" && !exists(w.archive().Path(old.Wrote)) && !m.isArchived(old.Wrote)) {
 		err = w.records().Forget(old.ID)
