@@ -50,28 +50,3 @@ func readUnderLabel(s string, n name, rest string, at int) span {
 	}
 	return span{}
 }
-
-// findInColumn returns the first secret in the column of a Markdown table that n heads.
-func findInColumn(s string, n name) span {
-	const (
-		underline pattern = `[* ]*\|.*\n *\|[ :|-]+\r?\n`
-		maxRows           = maxPasses - 4 // each takes a pass
-	)
-	if n.sensitivity > password || byteAt(s, skipBytes(s, n.end, "* ")) != '|' {
-		return span{}
-	}
-	at, column := underline.skip(s, n.end), strings.Count(lastLine(s[max(0, n.start-window):n.start]), "|")
-	for row := 0; at > n.end && row < maxRows && byteAt(s, skipBytes(s, at, " ")) == '|'; row++ {
-		line := firstLine(clip(s[at:], window))
-		cell := 0
-		for range column {
-			cell += strings.IndexByte(line[cell:], '|') + 1
-		}
-		start := skipBytes(s, at+cell, " ")
-		if secret := judge(s, n, mention, start, false); secret.found() && byteAt(s, skipBytes(s, secret.end, "` ")) == '|' {
-			return secret
-		}
-		at = min(len(s), at+len(line)+1)
-	}
-	return span{}
-}

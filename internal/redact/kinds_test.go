@@ -21,7 +21,7 @@ var distantPlaces = []string{
 	"DBPassword:\n  Type: String\n  NoEcho: true\n  Default: §\n", `"adminPassword": { "value": "§" }`, "param adminPassword string = '§'", `os.getenv("DB_PASSWORD", "§")`, `env("DB_PASSWORD", default="§")`, `process.env.DB_PASSWORD || "§"`,
 	"await page.fill('#password', '§')", `page.getByLabel('Password').fill('§')`, `cy.get('input[name="password"]').type('§')`, `driver.find_element(By.ID, "password").send_keys("§")`, `fill_in "Password", with: "§"`, `["--password", "§"]`,
 	`requests.get(url, auth=("bob", "§"))`, `req.SetBasicAuth("bob", "§")`, `smtp.login(user, "§")`,
-	"| User | Password |\n|---|---|\n| bob | none |\n| admin | `§` |", "use § as the password", "log in as admin with §", "IDENTIFIED WITH mysql_native_password BY '§'", "Password\n--------\n§",
+	"| User | Password |\n|---|---|\n| bob | none |\n| admin | `§` |", "user,password,role\nbob,§,admin\n", "use § as the password", "log in as admin with §", "IDENTIFIED WITH mysql_native_password BY '§'", "Password\n--------\n§",
 	"db.example.com:5432:app:deploy:§", "\ufeff*:*:*:postgres:§\r\n", `echo "10.0.0.5:6543:*:app:§" >> ~/.pgpass`, "sqlplus scott/§@//db:1521/orcl", "jdbc:oracle:thin:scott/§@db:1521:x", "smbclient //h/s -U bob%§",
 	"htpasswd -bc .htpasswd bob §", "echo 'root:§' | chpasswd", `ConvertTo-SecureString "§" -AsPlainText`, "net user bob § /add", "mongosh --host db -u bob -p § app", "zip -r -P § a.zip a", "az login --service-principal -u a -p § --tenant t",
 }

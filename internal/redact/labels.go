@@ -92,10 +92,10 @@ func (l *label) find(s string, at int, keyword string) span {
 	if secret := findLinked(s, n); secret.found() {
 		return secret
 	}
-	if secret := findBelow(s, n); secret.found() {
-		return secret
+	if c, rows, ok := columnUnder(s, n); ok {
+		return c.secretFrom(s, rows)
 	}
-	return findInColumn(s, n)
+	return findBelow(s, n)
 }
 
 // refine adjusts the label's sensitivity by the words around its keyword.

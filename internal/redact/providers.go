@@ -164,7 +164,7 @@ func (p *provider) find(s string, at int, prefix string) span {
 	if body := s[from:end]; len(body) < p.least || !p.proves(body, byteAt(s, at-1), byteAt(s, end)) || isMasked(body) {
 		return span{}
 	}
-	return span{at, p.body.skipAll(s, from), p.kind}
+	return span{start: at, end: p.body.skipAll(s, from), kind: p.kind}
 }
 
 func (p *provider) proves(body string, before, after byte) bool {

@@ -133,7 +133,7 @@ func readWebhookURL(s string, url span) span {
 	if !strings.HasPrefix(text, "http") || !plain.is(text) || !isGenerated(last) || strings.Contains(text, "hook") && nextSecret(text, 0, len(text)).found() {
 		return span{}
 	}
-	return span{url.end - len(last), url.end, "webhook"}
+	return span{start: url.end - len(last), end: url.end, kind: "webhook"}
 }
 
 // readAfterScheme reads what follows Bearer, Basic or the like at the start of a value.

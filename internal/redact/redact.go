@@ -35,6 +35,8 @@ const (
 type span struct {
 	start, end int
 	kind       string
+	column     column // that it stands in, if any
+	nextRow    int
 }
 
 func (p span) found() bool { return p.end > p.start }
@@ -59,7 +61,7 @@ func Text(s string) (clean string, count int) {
 func replaceAll(s string) (clean string, count int) {
 	var out strings.Builder
 	done := 0
-	for secret := nextSecret(s, 0, len(s)); secret.found(); secret = nextSecret(s, done, len(s)) {
+	for secret := nextSecret(s, 0, len(s)); secret.found(); secret = secretAfter(s, secret) {
 		if count == 0 {
 			out.Grow(len(s) + window)
 		}
@@ -73,6 +75,16 @@ func replaceAll(s string) (clean string, count int) {
 	}
 	out.WriteString(s[done:])
 	return out.String(), count
+}
+
+// secretAfter follows a column to its end, and leaves what it passes over to the next pass.
+func secretAfter(s string, last span) span {
+	if last.nextRow > 0 {
+		if below := last.column.secretFrom(s, last.nextRow); below.found() {
+			return below
+		}
+	}
+	return nextSecret(s, last.end, len(s))
 }
 
 // markerLength returns the length of the marker that s begins with, or 0.

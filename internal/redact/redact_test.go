@@ -122,7 +122,7 @@ func BenchmarkText(b *testing.B) {
 func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
 		"key=", "password=", "token:", "pass ", "key_", "sk-", "eyJ-", "://a:", " -pabc", " -uxxxxxx curl", "cookie:a=", "cookie:a=b;", "/hook/", "@tcp(", "8Q~", "/MHcCAQEEIxxxxx",
-		"| password |\n|-|\n", "curl ", "echo abc|", "password?\n", "password:\n", "password ", "token=${a", "password=(", "<password>", `"password": {`, ":5432:a:b:", "a:1@", "login ", "パスワード", "eyJ", "[REDACTED:key",
+		"| password |\n|-|\n", "a,password\n", "password,", "a,password\nb,Tr0ub4dor3x\n", "curl ", "echo abc|", "password?\n", "password:\n", "password ", "token=${a", "password=(", "<password>", `"password": {`, ":5432:a:b:", "a:1@", "login ", "パスワード", "eyJ", "[REDACTED:key",
 		armour("BEGIN", "PRIVATE"), armour("END", "PRIVATE"),
 	} {
 		b.Run(unit, func(b *testing.B) { benchmark(b, unit) })

@@ -97,5 +97,5 @@ func (v value) whole(s, kind string) span {
 	if !v.quoted && v.end-v.start >= 60 { // a key in full lines
 		v.end = moreLines.skipAll(s, v.end)
 	}
-	return span{v.start, v.end, kind}
+	return span{start: v.start, end: v.end, kind: kind}
 }
