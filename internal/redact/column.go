@@ -56,7 +56,10 @@ func (c column) cell(line string) (start, end int, ok bool) {
 		}
 	}
 	if c.cells == 0 {
-		return start, end, index > c.index && byteAt(line, skipBytes(line, 0, " ")) == '|'
+		if index <= c.index { // a short row, such as a subheading, has nothing there
+			start = end
+		}
+		return start, end, byteAt(line, skipBytes(line, 0, " ")) == '|'
 	}
 	return start, end, index+1 == c.cells
 }

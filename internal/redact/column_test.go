@@ -10,6 +10,7 @@ func TestEverySecretInAColumnGoes(t *testing.T) {
 	g := newGenerator()
 	for name, table := range map[string]struct{ head, row string }{
 		"Markdown":      {"| User | Password |\n|---|---|\n", "| user# | `§` |\n"},
+		"short rows":    {"| User | Password |\n|---|---|\n", "| **Team #** |\n| user# | § |\n"},
 		"last column":   {"name,url,username,password\n", "Shop,https://example.com/#,bob,§\n"},
 		"first column":  {"Password,User name\r\n", "§,user#\r\n"},
 		"with a BOM":    {"\ufeffpassword,user\n", "§,user#\n"},
@@ -41,6 +42,11 @@ func TestEverySecretInAColumnGoes(t *testing.T) {
 	}
 	hidden(t, "user,password,role\nbob,§,admin", "Summer"+"2024!")
 	hidden(t, "user,password\nbob,\"§\"", "Summer"+",2024!")
+	// No cell is a secret alone here, so the line is judged as a value under its label.
+	key := "a1Z" + g.text(base62, 29)
+	if got, _ := Text("host;token\nbob;'" + key + "'\n"); strings.Contains(got, key) {
+		t.Errorf("the key stayed in %q", got)
+	}
 }
 
 func TestColumnsThatHoldNoSecretStay(t *testing.T) {

@@ -93,7 +93,9 @@ func (l *label) find(s string, at int, keyword string) span {
 		return secret
 	}
 	if c, rows, ok := columnUnder(s, n); ok {
-		return c.secretFrom(s, rows)
+		if secret := c.secretFrom(s, rows); secret.found() {
+			return secret
+		}
 	}
 	return findBelow(s, n)
 }
