@@ -25,11 +25,11 @@ func (a Archive) Path(id string) string { return filepath.Join(a.Dir, id+archive
 
 // Get returns the entry with that ID.
 func (a Archive) Get(id string) (Entry, error) {
-	data, err := safefile.ReadLimited(a.Path(id), MaxFileBytes)
+	data, err := safefile.ReadString(a.Path(id), MaxFileBytes)
 	if err != nil {
 		return Entry{}, err
 	}
-	if document, err := Parse(string(data)); err == nil {
+	if document, err := Parse(data); err == nil {
 		if entry, ok := document.Find(id); ok {
 			return entry, nil
 		}

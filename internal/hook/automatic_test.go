@@ -326,7 +326,7 @@ func TestOpenTerminalCanTakeOverACrashedOne(t *testing.T) {
 	crashed.reply("Done.")
 	crashed.prompt("Now do the slow refactoring")
 	crashed.log.Edit("slow.go")
-	crashed.send(Input{Event: notification, NotificationType: "auth_success"})
+	crashed.flushLog()
 	crashed.kill()
 	out := open.prompt("/takeover")
 	w.expect(out.Specific.AdditionalContext, "slow.go")

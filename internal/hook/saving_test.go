@@ -65,7 +65,7 @@ func TestEveryWayOfGettingAHandoverSavesIt(t *testing.T) {
 func (c *client) dieAfter(reply string) {
 	c.log.Clock = func() time.Time { return time.Now().Add(time.Second) } // later than the prompt's hook
 	c.log.Reply(reply)
-	c.send(Input{Event: notification, NotificationType: "auth_success"}) // flushes the log
+	c.flushLog()
 	c.kill()
 }
 

@@ -195,6 +195,9 @@ func (c *client) turn(prompt, reply string) Output {
 // ask returns what the model is given with a prompt.
 func (c *client) ask(prompt string) string { return c.prompt(prompt).Specific.AdditionalContext }
 
+// flushLog writes the log out, by way of a hook that changes nothing.
+func (c *client) flushLog() { c.send(Input{Event: notification, NotificationType: "auth_success"}) }
+
 func (c *client) rateLimit() {
 	c.log.APIError("API Error: 429")
 	c.send(Input{Event: stopFailure, Error: "rate_limit"})
@@ -206,6 +209,6 @@ func (w *world) working(request, file string) *client {
 	c.start()
 	c.prompt(request)
 	c.log.Edit(file)
-	c.send(Input{Event: notification, NotificationType: "auth_success"}) // flushes the log
+	c.flushLog()
 	return c
 }

@@ -92,10 +92,8 @@ func (l *label) find(s string, at int, keyword string) span {
 	if secret := findLinked(s, n); secret.found() {
 		return secret
 	}
-	if c, rows, ok := columnUnder(s, n); ok {
-		if secret := c.secretFrom(s, rows); secret.found() {
-			return secret
-		}
+	if secret := findInColumn(s, n); secret.found() {
+		return secret
 	}
 	return findBelow(s, n)
 }

@@ -35,8 +35,7 @@ const (
 type span struct {
 	start, end int
 	kind       string
-	column     column // that it stands in, if any
-	nextRow    int
+	below      *column // the rest of the column that it stands in, if any
 }
 
 func (p span) found() bool { return p.end > p.start }
@@ -79,9 +78,9 @@ func replaceAll(s string) (clean string, count int) {
 
 // secretAfter follows a column to its end, and leaves what it passes over to the next pass.
 func secretAfter(s string, last span) span {
-	if last.nextRow > 0 {
-		if below := last.column.secretFrom(s, last.nextRow); below.found() {
-			return below
+	if last.below != nil {
+		if secret := last.below.firstSecret(s); secret.found() {
+			return secret
 		}
 	}
 	return nextSecret(s, last.end, len(s))

@@ -125,13 +125,16 @@ func (g Registry) Saw(id string, commits ...string) error {
 	}
 	defer unlock()
 	rec, _ := g.load(id)
+	if !rec.Adopted {
+		return nil
+	}
 	known := len(rec.Commits)
 	for _, commit := range commits {
 		if isCommit(commit) && !slices.Contains(rec.Commits, commit) && len(rec.Commits) < maxSeenCommits {
 			rec.Commits = append(rec.Commits, commit)
 		}
 	}
-	if !rec.Adopted || len(rec.Commits) == known {
+	if len(rec.Commits) == known {
 		return nil
 	}
 	return rec.save()

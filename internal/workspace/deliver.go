@@ -122,10 +122,15 @@ func (c *composer) deliver(d thread.Decision, room int) bool {
 // prepare makes the brief of an item: joined with what else its session left, and with its drift.
 func (c *composer) prepare(item Item) (Delivered, []string) {
 	item, ids := c.join(c.board, item)
+	return Delivered{Item: c.withDrift(item)}, ids
+}
+
+// withDrift adds what has moved since an entry. Where its first part is cut depends on that.
+func (c *composer) withDrift(item Item) Item {
 	if !item.Plain {
 		item.Drift = c.drift(item.Entry)
 	}
-	return Delivered{Item: item}, ids
+	return item
 }
 
 // claim notes that the session has been given an entry, under those IDs.

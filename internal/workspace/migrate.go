@@ -131,7 +131,11 @@ func (m *migration) moveArchive(dir string) error {
 	var roots, commits []string
 	for _, id := range old.IDs("") {
 		entry, err := old.Get(id)
-		if commits = append(commits, entry.Commit); err == nil && entry.Root != "" && !slices.Contains(roots, entry.Root) {
+		if err != nil {
+			continue
+		}
+		commits = append(commits, entry.Commit)
+		if entry.Root != "" && !slices.Contains(roots, entry.Root) {
 			roots = append(roots, entry.Root)
 		}
 	}

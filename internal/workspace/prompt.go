@@ -76,14 +76,6 @@ type givenItem struct {
 	room int
 }
 
-// asGiven adds the drift that the first part had, since where that was cut depends on it.
-func (c *composer) asGiven(given givenItem) Item {
-	if !given.Plain {
-		given.Drift = c.drift(given.Entry)
-	}
-	return given.Item
-}
-
 // delivered tells p what the start gave, and returns those entries and their texts.
 func (c *composer) delivered(p *thread.Prompt) (items []givenItem, texts []string) {
 	for _, given := range c.arrival.Session.Given() {
@@ -176,7 +168,7 @@ func (c *composer) giveRules(gift thread.Gift) {
 }
 
 func (c *composer) giveSecondPart(given givenItem) {
-	item := c.asGiven(given)
+	item := c.withDrift(given.Item)
 	c.takeUp(item)
 	if second := item.Second(c.Now, given.room, c.notes(item.Thread).Without(item.Body+item.After).Markdown()); second != "" {
 		c.out.say(second)
@@ -192,7 +184,7 @@ func (c *composer) giveNotes(threadID, passages string, atStart []givenItem) {
 	}
 	var known strings.Builder
 	for _, given := range atStart {
-		first, _ := c.asGiven(given).First(c.Now, given.room)
+		first, _ := c.withDrift(given.Item).First(c.Now, given.room)
 		known.WriteString(first)
 	}
 	notes := c.notes(threadID).Without(known.String())

@@ -28,6 +28,13 @@ func NotSaved(state session.State) string {
 // returns what to tell the person.
 func (w *Workspace) SaveReply(state session.State, reply string) (notice string, err error) {
 	body, ok := w.handoverIn(reply, state, state.Answered())
+	if !ok && isOutright(state.Answered()) { // it may be in another of the turn's replies
+		var since time.Time
+		if reply != "" { // the log trails: until this turn is in it, its last reply is an earlier turn's
+			since = state.Turn().Began
+		}
+		body, ok = handover.FromReply(loggedReply(state, since), true)
+	}
 	draft := handover.Entry{SessionID: state.ID(), Body: body}
 	switch _, covered := state.Entry(); {
 	case ok && state.Answered() == session.ByNudge:
@@ -76,24 +83,22 @@ func (w *Workspace) keepAnswer(draft handover.Entry) (notice string, err error) 
 	return fmt.Sprintf("📋 The context is nearly full, so a handover was kept (%s). Carry on, or /clear to continue from it.", details(written.Item)), nil
 }
 
-// handoverIn finds the handover in a reply or, if one was asked for, in all of the turn's replies.
+// handoverIn finds the handover in a reply.
 func (w *Workspace) handoverIn(reply string, state session.State, request session.Request) (string, bool) {
-	if request == session.InWords || request == session.FollowUp {
-		body, ok := handover.FromReply(reply, false)
-		if !ok && request == session.FollowUp {
-			body, ok = handover.FromReply(reply, true)
-			ok = ok && w.isRevision(body, state)
-		}
-		return body, ok && !w.isQuotation(body, state)
+	if isOutright(request) {
+		return handover.FromReply(reply, true)
 	}
-	if body, ok := handover.FromReply(reply, true); ok {
-		return body, true
+	body, ok := handover.FromReply(reply, false)
+	if !ok && request == session.FollowUp {
+		body, ok = handover.FromReply(reply, true)
+		ok = ok && w.isRevision(body, state)
 	}
-	var since time.Time
-	if reply != "" { // the log trails: until this turn is in it, its last reply is an earlier turn's
-		since = state.Turn().Began
-	}
-	return handover.FromReply(loggedReply(state, since), true)
+	return body, ok && !w.isQuotation(body, state)
+}
+
+// isOutright reports whether we asked for a handover ourselves.
+func isOutright(request session.Request) bool {
+	return request != session.InWords && request != session.FollowUp
 }
 
 // loggedReply returns the replies of the log's last turn, unless that was interrupted or came before since.
@@ -135,9 +140,8 @@ func (w *Workspace) recoverReply(b *board, state session.State, out *Delivery) {
 	if request == session.ByCommand && w.Sessions.Note(state.ID(), session.Event{Kind: session.Wrote, At: w.Now}) != nil {
 		return // it would be reported at every start
 	}
-	reply := loggedReply(state, state.Turn().Began)
-	body, ok := w.handoverIn(reply, state, request)
-	if !ok || reply == "" {
+	body, ok := w.handoverIn(loggedReply(state, state.Turn().Began), state, request)
+	if !ok {
 		if request == session.ByCommand {
 			out.tell(NotSaved(state))
 		}
